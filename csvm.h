@@ -1,0 +1,218 @@
+/* circsvm: support vector machines for labels on a ring. This is the full API; svm.h is LIBSVM's.
+ *
+ * A call that can fail takes a context, returns a status and leaves the reason in the context.
+ * A context, reader, output or score belongs to one thread at a time. Data, options, rings and
+ * models may be read by many threads at once. Every *_free and *_close accepts NULL. */
+#ifndef CSVM_H
+#define CSVM_H
+
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define CSVM_VERSION "0.1.0"
+
+typedef struct csvm_context csvm_context;
+typedef struct csvm_data csvm_data;
+typedef struct csvm_reader csvm_reader;
+typedef struct csvm_output csvm_output;
+typedef struct csvm_options csvm_options;
+typedef struct csvm_ring csvm_ring;
+typedef struct csvm_model csvm_model;
+typedef struct csvm_scores csvm_scores;
+
+typedef enum csvm_status {
+    CSVM_OK,
+    CSVM_BAD_OPTION,
+    CSVM_BAD_INPUT, /* the content of a file or array */
+    CSVM_IO_ERROR,
+    CSVM_NO_MEMORY,
+    CSVM_CANCELLED
+} csvm_status;
+
+/* The numbers are those of svm-train's -s and -t. */
+typedef enum csvm_type {
+    CSVM_C_SVC = 0,
+    CSVM_CIRCULAR = 5,
+    CSVM_BINARY_RELEVANCE = 6,
+    CSVM_CIRCULAR_ADJACENT = 7,
+    CSVM_ONE_VS_ALL = 8
+} csvm_type;
+
+typedef enum csvm_kernel { CSVM_LINEAR, CSVM_POLYNOMIAL, CSVM_RBF, CSVM_SIGMOID } csvm_kernel;
+
+/* ---- Context: threads, callbacks and the last failure ---------------------------------------- */
+
+/* Callbacks run only on the thread that called the library. */
+typedef void csvm_text_callback(void *user, const char *text);
+/* `done` rises from 0 to 1. A nonzero result cancels the call. */
+typedef int csvm_progress_callback(void *user, double done);
+
+/* NULL if there is no memory. A new context is silent and uses every core available. */
+csvm_context *csvm_context_new(void);
+void csvm_context_free(csvm_context *context);
+/* Why the last call failed, on one line with no newline. */
+const char *csvm_context_message(const csvm_context *context);
+/* 0 restores the default. Results do not depend on the count. */
+void csvm_context_set_threads(csvm_context *context, int threads);
+/* The log and the warnings come as whole lines, newlines included. */
+void csvm_context_set_log(csvm_context *context, csvm_text_callback *log, void *user);
+void csvm_context_set_warnings(csvm_context *context, csvm_text_callback *warn, void *user);
+void csvm_context_set_progress(csvm_context *context, csvm_progress_callback *progress, void *user);
+
+/* ---- Data ------------------------------------------------------------------------------------ */
+
+/* Arrays are copied, and column j becomes feature j + 1. `labels` may be NULL for prediction. */
+csvm_status csvm_data_from_dense(csvm_context *context, size_t rows, size_t columns,
+                                 const double *values, const double *labels, csvm_data **data);
+/* Compressed sparse rows: row i is entries starts[i] to starts[i + 1] - 1, in rising columns. */
+csvm_status csvm_data_from_sparse(csvm_context *context, size_t rows, const size_t *starts,
+                                  const int *columns, const double *values, const double *labels,
+                                  csvm_data **data);
+/* Reads a file in LIBSVM's format. Wherever a path is taken, "-" is standard input or output. */
+csvm_status csvm_data_read(csvm_context *context, const char *path, csvm_data **data);
+/* One weight per row, 0 or more, which multiplies C. */
+csvm_status csvm_data_set_weights(csvm_context *context, csvm_data *data, const double *weights);
+size_t csvm_data_rows(const csvm_data *data);
+const double *csvm_data_labels(const csvm_data *data);
+/* The row's line in its file, for messages. */
+size_t csvm_data_line(const csvm_data *data, size_t row);
+void csvm_data_free(csvm_data *data);
+
+/* Reads a file in batches. Each row starts with `labels_per_row` numbers: 1 for a data file. */
+csvm_status csvm_reader_open(csvm_context *context, const char *path, size_t labels_per_row,
+                             csvm_reader **reader);
+/* Gives up to `most_rows` rows, or NULL at the end. It waits for a pipe only if no row is ready. */
+csvm_status csvm_reader_next(csvm_context *context, csvm_reader *reader, size_t most_rows,
+                             csvm_data **batch);
+void csvm_reader_close(csvm_reader *reader);
+
+/* ---- Output: a regular file is replaced whole or not at all ---------------------------------- */
+
+/* Fails if csvm_output_open would, but touches nothing: for use before a long job. */
+csvm_status csvm_output_check(csvm_context *context, const char *path);
+csvm_status csvm_output_open(csvm_context *context, const char *path, csvm_output **output);
+/* The writing calls only buffer. Their failures are reported by the next flush or commit. */
+void csvm_output_text(csvm_output *output, const char *text);
+/* With enough digits to be read back exactly, and a decimal point in every locale. */
+void csvm_output_number(csvm_output *output, double value);
+/* " index:value" for each feature of a row. */
+void csvm_output_features(csvm_output *output, const csvm_data *data, size_t row);
+csvm_status csvm_output_flush(csvm_context *context, csvm_output *output);
+/* Puts the file in place. Closing without this leaves the old file as it was. */
+csvm_status csvm_output_commit(csvm_context *context, csvm_output *output);
+void csvm_output_close(csvm_output *output);
+
+/* ---- Options --------------------------------------------------------------------------------- */
+
+typedef enum csvm_option {
+    CSVM_TYPE,       /* -s, a csvm_type: CSVM_C_SVC */
+    CSVM_KERNEL,     /* -t, a csvm_kernel: CSVM_RBF */
+    CSVM_DEGREE,     /* -d: 3 */
+    CSVM_GAMMA,      /* -g: 0, which means 1 / (the largest feature index) */
+    CSVM_COEF0,      /* -r: 0 */
+    CSVM_COST,       /* -c: 1 */
+    CSVM_CACHE_SIZE, /* -m, in MiB for the whole call: 100 */
+    CSVM_TOLERANCE,  /* -e: 0.001 */
+    CSVM_SHRINKING,  /* -h, 0 or 1: 1 */
+    CSVM_PERIOD,     /* --period: none */
+    CSVM_SECTORS     /* --sectors: the period if that is a whole number up to 60, else 16 */
+} csvm_option;
+
+/* NULL if there is no memory. The defaults are those above. */
+csvm_options *csvm_options_new(void);
+void csvm_options_free(csvm_options *options);
+csvm_status csvm_options_set(csvm_context *context, csvm_options *options, csvm_option option,
+                             double value);
+/* The labels in ring order, as --ring takes them: "3,1,4,2" or "1..12". */
+csvm_status csvm_options_set_ring(csvm_context *context, csvm_options *options, const char *labels);
+/* Multiplies C for the rows of one class. Repeats multiply. */
+csvm_status csvm_options_weigh_class(csvm_context *context, csvm_options *options, double label,
+                                     double weight);
+
+/* ---- The ring and its code table ------------------------------------------------------------- */
+
+enum { CSVM_SMALLEST_RING = 3, CSVM_LARGEST_RING = 1440 };
+
+/* The ring that training on `data` would use. `data` may be NULL if the options give a ring. */
+csvm_status csvm_ring_new(csvm_context *context, const csvm_options *options, const csvm_data *data,
+                          csvm_ring **ring);
+void csvm_ring_free(csvm_ring *ring);
+int csvm_ring_size(const csvm_ring *ring);
+/* 0 if the ring has none. */
+double csvm_ring_period(const csvm_ring *ring);
+/* Places run from 0 to size - 1. A label that is not on the ring has place -1. */
+int csvm_ring_place(const csvm_ring *ring, double label);
+double csvm_ring_label(const csvm_ring *ring, int place);
+
+/* The steps between two places: the loss matrix. */
+int csvm_ring_distance(int size, int place, int other);
+int csvm_code_columns(int size);
+/* -1, +1, or 0 where the place sits out. Columns count from 0. */
+int csvm_code(int size, int place, int column);
+/* The place whose code best matches one decision value per column, the first on a tie. */
+int csvm_code_decode(int size, const double *values);
+
+/* ---- Training and models --------------------------------------------------------------------- */
+
+/* The model does not refer to `data` or `options` afterwards. */
+csvm_status csvm_train(csvm_context *context, const csvm_data *data, const csvm_options *options,
+                       csvm_model **model);
+csvm_status csvm_model_save(csvm_context *context, const csvm_model *model, const char *path);
+csvm_status csvm_model_load(csvm_context *context, const char *path, csvm_model **model);
+/* The text of the model file, which the caller releases with free(). */
+csvm_status csvm_model_to_text(csvm_context *context, const csvm_model *model, char **text);
+csvm_status csvm_model_from_text(csvm_context *context, const char *text, csvm_model **model);
+void csvm_model_free(csvm_model *model);
+
+csvm_type csvm_model_type(const csvm_model *model);
+size_t csvm_model_classes(const csvm_model *model);
+const double *csvm_model_labels(const csvm_model *model);
+size_t csvm_model_support_vectors(const csvm_model *model);
+/* Decision values per row. */
+size_t csvm_model_outputs(const csvm_model *model);
+/* NULL if the model has no ring. It belongs to the model. */
+const csvm_ring *csvm_model_ring(const csvm_model *model);
+
+/* Fills, for each row, whichever of these is not NULL. No result depends on the other rows.
+ *   labels  the predicted label
+ *   values  csvm_model_outputs() decision values
+ *   angles  the direction of the row's point in the plane, or its sector's centre for a type that
+ *           has no plane: an angle if the ring has a period, else a fractional place. Needs a ring. */
+csvm_status csvm_predict(csvm_context *context, const csvm_model *model, const csvm_data *data,
+                         double *labels, double *values, double *angles);
+
+/* ---- Scores and cross-validation ------------------------------------------------------------- */
+
+/* A score that does not apply, or that no row has fed, is NaN. */
+typedef enum csvm_score {
+    CSVM_ROWS_SCORED,
+    CSVM_ROWS_OFF_RING, /* not scored, since their labels are not on the ring */
+    CSVM_ROWS_CORRECT,
+    CSVM_ACCURACY,      /* percent */
+    CSVM_CIRCULAR_MAE,  /* steps; needs a ring */
+    CSVM_LARGE_ERRORS,  /* percent at the greatest distance; needs a ring */
+    CSVM_ANGULAR_ERROR  /* in the labels' unit; needs a period */
+} csvm_score;
+
+/* Running scores for the predictions of `model`. */
+csvm_status csvm_scores_new(csvm_context *context, const csvm_model *model, csvm_scores **scores);
+/* `labels` and `angles` come from csvm_predict. With NULL for `angles`, sector centres count. */
+void csvm_scores_add(csvm_scores *scores, size_t rows, const double *truth, const double *labels,
+                     const double *angles);
+double csvm_scores_get(const csvm_scores *scores, csvm_score score);
+void csvm_scores_free(csvm_scores *scores);
+
+/* Uses the folds that LIBSVM's svm-train draws on glibc. `labels` gets each row's held-out
+ * prediction and `scores` a new object; either may be NULL. */
+csvm_status csvm_cross_validate(csvm_context *context, const csvm_data *data,
+                                const csvm_options *options, size_t folds, double *labels,
+                                csvm_scores **scores);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,58 @@
+#include "base/context.h"
+
+#include <math.h>
+#include <stdarg.h>
+
+#include "base/number.h"
+
+static const double WHOLE_CALL = 0x1p52;
+
+void context_begin(csvm_context *context)
+{
+    context->status = CSVM_OK;
+    context->message[0] = '\0';
+    context->done = 0;
+    context->caller = pthread_self();
+}
+
+void context_record(csvm_context *context, csvm_status status, const char *format, ...)
+{
+    csvm_status expected = CSVM_OK;
+    if (!atomic_compare_exchange_strong(&context->status, &expected, status))
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    portable_vformat(context->message, sizeof context->message, format, arguments);
+    va_end(arguments);
+}
+
+void context_log(const csvm_context *context, const char *text)
+{
+    if (context->log.write && text)
+        context->log.write(context->log.user, text);
+}
+
+void context_warn(const csvm_context *context, const char *format, ...)
+{
+    if (!context->warnings.write)
+        return;
+    char cause[MESSAGE_SIZE];
+    char line[MESSAGE_SIZE + sizeof "WARNING: \n"];
+    va_list arguments;
+    va_start(arguments, format);
+    portable_vformat(cause, sizeof cause, format, arguments);
+    va_end(arguments);
+    portable_format(line, sizeof line, "WARNING: %s\n", cause);
+    context->warnings.write(context->warnings.user, line);
+}
+
+bool context_advance(csvm_context *context, double share)
+{
+    if (context->progress && context_ok(context)) {
+        context->done += (unsigned long long)(share * WHOLE_CALL);
+        if (pthread_equal(pthread_self(), context->caller) &&
+            context->progress(context->progress_user, fmin((double)context->done / WHOLE_CALL, 1)))
+            return fail(context, CSVM_CANCELLED, "cancelled");
+    }
+    return context_ok(context);
+}

@@ -1,0 +1,99 @@
+#include "cli/program.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+void print_text(void *stream, const char *text)
+{
+    fputs(text, stream);
+    fflush(stream);
+}
+
+void program_start(struct program *program)
+{
+    *program = (struct program){csvm_context_new(), csvm_options_new(), NULL, stdout};
+    if (!program->context || !program->options)
+        program_fail(program, "out of memory");
+    csvm_context_set_warnings(program->context, print_text, stderr);
+}
+
+static void release(struct program *program)
+{
+    csvm_output_close(program->output);
+    csvm_options_free(program->options);
+    csvm_context_free(program->context);
+}
+
+int program_finish(struct program *program)
+{
+    if (fflush(stdout) != 0 || ferror(stdout))
+        program_fail(program, "can't write to standard output: %s", strerror(errno));
+    release(program);
+    return EXIT_SUCCESS;
+}
+
+void program_fail(struct program *program, const char *format, ...)
+{
+    fflush(stdout);
+    va_list arguments;
+    va_start(arguments, format);
+    fputs("ERROR: ", stderr);
+    vfprintf(stderr, format, arguments);
+    fputs("\n", stderr);
+    va_end(arguments);
+    csvm_output_close(program->output);
+    _exit(EXIT_FAILURE);
+}
+
+void program_check(struct program *program, csvm_status status)
+{
+    if (status != CSVM_OK)
+        program_fail(program, "%s", csvm_context_message(program->context));
+}
+
+void *program_allocate(struct program *program, size_t count, size_t size)
+{
+    void *block = calloc(count > 0 ? count : 1, size);
+    if (!block)
+        program_fail(program, "out of memory");
+    return block;
+}
+
+static bool find_regular_file(const char *path, int standard, struct stat *status)
+{
+    int result = strcmp(path, "-") == 0 ? fstat(standard, status) : stat(path, status);
+    return result == 0 && S_ISREG(status->st_mode);
+}
+
+void program_plan_output(struct program *program, const char *output, char *const *inputs,
+                         size_t input_count)
+{
+    if (strcmp(output, "-") == 0)
+        program->report = stderr;
+    struct stat written;
+    if (!find_regular_file(output, STDOUT_FILENO, &written))
+        return;
+    for (size_t i = 0; i < input_count; i++) {
+        struct stat read;
+        if (find_regular_file(inputs[i], STDIN_FILENO, &read) && read.st_dev == written.st_dev &&
+            read.st_ino == written.st_ino)
+            program_fail(program, "the output %s would overwrite the input %s", output, inputs[i]);
+    }
+}
+
+void print_circular_scores(FILE *stream, const char *prefix, const csvm_scores *scores)
+{
+    double steps = csvm_scores_get(scores, CSVM_CIRCULAR_MAE);
+    double angle = csvm_scores_get(scores, CSVM_ANGULAR_ERROR);
+    if (isnan(steps))
+        return;
+    fprintf(stream, "%sCircular MAE = %g (steps)\n", prefix, steps);
+    fprintf(stream, "%sLarge errors = %g%%\n", prefix, csvm_scores_get(scores, CSVM_LARGE_ERRORS));
+    if (!isnan(angle))
+        fprintf(stream, "%sMean angular error = %g\n", prefix, angle);
+}

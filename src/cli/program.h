@@ -1,0 +1,40 @@
+/* What every program does alike: its context, its messages, and ending with exit 1. */
+#ifndef CLI_PROGRAM_H
+#define CLI_PROGRAM_H
+
+#include <stdbool.h>
+#include <stdio.h>
+
+#include "csvm.h"
+
+struct program {
+    csvm_context *context;
+    csvm_options *options;
+    csvm_output *output; /* discarded if the program fails */
+    FILE *report;        /* for the log and summaries: stdout, unless that is the output */
+};
+
+void program_start(struct program *program);
+
+/* Returns main's result. */
+int program_finish(struct program *program);
+
+_Noreturn void program_fail(struct program *program, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+/* Ends the program, with the context's message, unless the status is CSVM_OK. */
+void program_check(struct program *program, csvm_status status);
+
+void *program_allocate(struct program *program, size_t count, size_t size);
+
+/* Refuses an output that is one of the inputs, and moves the report out of its way. */
+void program_plan_output(struct program *program, const char *output, char *const *inputs,
+                         size_t input_count);
+
+/* A csvm_text_callback whose user is a FILE. */
+void print_text(void *stream, const char *text);
+
+/* The lines that follow the accuracy when there is a ring, each after `prefix`. */
+void print_circular_scores(FILE *stream, const char *prefix, const csvm_scores *scores);
+
+#endif

@@ -1,0 +1,18 @@
+/* A progress line on stderr, if that is a terminal and the job is not over at once. */
+#ifndef CLI_PROGRESS_H
+#define CLI_PROGRESS_H
+
+#include "cli/program.h"
+
+struct progress {
+    struct program *program;
+    const char *activity;
+    double started, last_drawn; /* seconds */
+    bool is_drawn;
+};
+
+/* Takes over the context's callbacks, so that the line is wiped before the log or a warning. */
+void progress_start(struct progress *progress, struct program *program, const char *activity);
+void progress_stop(struct progress *progress);
+
+#endif

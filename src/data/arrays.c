@@ -1,0 +1,72 @@
+#include "data/arrays.h"
+
+#include <limits.h>
+#include <math.h>
+
+static size_t row_start(const struct arrays *arrays, size_t row)
+{
+    return arrays->starts ? arrays->starts[row] : row * arrays->width;
+}
+
+static bool check_shape(csvm_context *context, const struct arrays *arrays)
+{
+    if (arrays->width >= INT_MAX)
+        return fail(context, CSVM_BAD_INPUT, "more than %d columns", INT_MAX - 1);
+    for (size_t row = 0; arrays->starts && row < arrays->rows; row++) {
+        if (arrays->starts[row + 1] < arrays->starts[row])
+            return fail(context, CSVM_BAD_INPUT, "row %zu: it ends before it starts", row + 1);
+        for (size_t i = arrays->starts[row]; i < arrays->starts[row + 1]; i++)
+            if (arrays->columns[i] < 0 || arrays->columns[i] == INT_MAX)
+                return fail(context, CSVM_BAD_INPUT, "row %zu: column %d is out of range", row + 1,
+                            arrays->columns[i]);
+    }
+    return true;
+}
+
+static struct row copy_nonzeros(const struct arrays *arrays, size_t row, struct entry *entries)
+{
+    size_t start = row_start(arrays, row);
+    size_t end = row_start(arrays, row + 1);
+    size_t count = 0;
+    for (size_t i = start; i < end; i++) {
+        int column = arrays->starts ? arrays->columns[i] : (int)(i - start);
+        entries[count] = (struct entry){column + 1, arrays->values[i]};
+        count += arrays->values[i] != 0;
+    }
+    return (struct row){entries, count};
+}
+
+static bool copy_rows(csvm_context *context, const struct arrays *arrays, csvm_data *data)
+{
+    size_t values = row_start(arrays, arrays->rows) - row_start(arrays, 0);
+    struct entry *next = pool_take(context, &data->storage, values, sizeof *next);
+    for (size_t i = 0; next && i < arrays->rows; i++) {
+        struct row row = copy_nonzeros(arrays, i, next);
+        if (!data_append(context, data, row, arrays->labels ? arrays->labels[i] : NAN))
+            return false;
+        next += row.count;
+    }
+    return next != NULL;
+}
+
+csvm_data *data_from_arrays(csvm_context *context, const struct arrays *arrays)
+{
+    csvm_data *data = data_new(context, NULL, 1);
+    if (data && data_reserve(context, data, arrays->rows) && check_shape(context, arrays) &&
+        copy_rows(context, arrays, data))
+        return data;
+    data_free(data);
+    return NULL;
+}
+
+bool data_set_weights(csvm_context *context, csvm_data *data, const double *weights)
+{
+    for (size_t i = 0; i < data->count; i++)
+        if (!(weights[i] >= 0 && isfinite(weights[i])))
+            return fail_at_row(context, data, i, "weight %g is not a finite number, 0 or more",
+                               weights[i]);
+    double *copy = pool_copy(context, &data->storage, weights, data->count, sizeof *weights);
+    if (copy)
+        data->weights = copy;
+    return copy != NULL;
+}

@@ -1,0 +1,19 @@
+/* Data sets from a caller's arrays, which are copied. Column j becomes feature j + 1. */
+#ifndef DATA_ARRAYS_H
+#define DATA_ARRAYS_H
+
+#include "data/data.h"
+
+struct arrays {
+    size_t rows;
+    size_t width;         /* dense: the length of a row */
+    const size_t *starts; /* sparse: rows + 1 offsets; NULL if dense */
+    const int *columns;   /* sparse: the column of each value */
+    const double *values;
+    const double *labels; /* may be NULL */
+};
+
+csvm_data *data_from_arrays(csvm_context *context, const struct arrays *arrays);
+bool data_set_weights(csvm_context *context, csvm_data *data, const double *weights);
+
+#endif

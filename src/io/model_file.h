@@ -1,0 +1,22 @@
+/* Model files, in LIBSVM's syntax. docs/formats.md describes them. */
+#ifndef IO_MODEL_FILE_H
+#define IO_MODEL_FILE_H
+
+#include "io/output.h"
+#include "io/source.h"
+#include "model/model.h"
+
+/* Written in every model that uses more than LIBSVM has. */
+enum { FORMAT_VERSION = 1 };
+
+/* NULL for a number that is no kernel. */
+const char *kernel_name(int kind);
+
+bool model_write(csvm_context *context, const csvm_model *model, csvm_output *output);
+bool model_save(csvm_context *context, const csvm_model *model, const char *path);
+
+/* Checks all that prediction relies on. */
+csvm_model *model_read(csvm_context *context, struct source *source);
+csvm_model *model_load(csvm_context *context, const char *path);
+
+#endif

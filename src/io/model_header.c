@@ -1,0 +1,160 @@
+#include "io/model_header.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/number.h"
+#include "io/model_file.h"
+#include "io/row_syntax.h"
+
+static const char *const KEY_NAMES[HEADER_KEYS] = {
+    [KEY_SVM_TYPE] = "svm_type",
+    [KEY_FORMAT] = "circsvm_format",
+    [KEY_KERNEL_TYPE] = "kernel_type",
+    [KEY_DEGREE] = "degree",
+    [KEY_GAMMA] = "gamma",
+    [KEY_COEF0] = "coef0",
+    [KEY_NR_CLASS] = "nr_class",
+    [KEY_TOTAL_SV] = "total_sv",
+    [KEY_RHO] = "rho",
+    [KEY_LABEL] = "label",
+    [KEY_PROB_A] = "probA",
+    [KEY_PROB_B] = "probB",
+    [KEY_RING] = "ring",
+    [KEY_PERIOD] = "period",
+    [KEY_NR_SV] = "nr_sv",
+    [KEY_SV] = "SV",
+};
+
+struct parser {
+    csvm_context *context;
+    struct header *header;
+    struct line line;
+    enum header_key key; /* the last one, or HEADER_KEYS before the first */
+};
+
+static const char *key_name(int key)
+{
+    return key < HEADER_KEYS ? KEY_NAMES[key] : NULL;
+}
+
+static const char *type_name(int type)
+{
+    return type_traits(type) ? type_traits(type)->name : NULL;
+}
+
+/* The number that `name_of` calls by this word, or -1. */
+static int look_up(const char *word, const char *(*name_of)(int))
+{
+    size_t length = (size_t)(word_end(word) - word);
+    for (int i = 0; i < (int)larger(HEADER_KEYS, TYPE_LIMIT); i++)
+        if (name_of(i) && strlen(name_of(i)) == length && memcmp(name_of(i), word, length) == 0)
+            return i;
+    return -1;
+}
+
+static bool refuse(const struct parser *parser, const char *word, const char *cause)
+{
+    return fail_at_word(parser->context, parser->header->file, parser->line, word, cause);
+}
+
+static bool add_value(struct parser *parser, double value)
+{
+    struct field *field = &parser->header->fields[parser->key];
+    if (field->count == field->capacity) {
+        field->capacity = 2 * field->count + 1;
+        double *values = resize(parser->context, field->values, field->capacity, sizeof *values);
+        if (!values)
+            return false;
+        field->values = values;
+    }
+    field->values[field->count++] = value;
+    return true;
+}
+
+static bool start_key(struct parser *parser, const char *word)
+{
+    int key = look_up(word, key_name);
+    if (key < 0)
+        return refuse(parser, word,
+                      parser->key == HEADER_KEYS ? "unknown key; is this a model file?" : "unknown key");
+    if (parser->header->fields[key].line)
+        return refuse(parser, word, "the key is repeated");
+    parser->key = (enum header_key)key;
+    parser->header->fields[key].line = parser->line.number;
+    return true;
+}
+
+static bool take_word(struct parser *parser, const char *word)
+{
+    bool is_type = parser->key == KEY_SVM_TYPE;
+    if ((is_type || parser->key == KEY_KERNEL_TYPE) && parser->header->fields[parser->key].count == 0) {
+        int number = look_up(word, is_type ? type_name : kernel_name);
+        if (number < 0)
+            return refuse(parser, word, is_type ? "unknown svm type" : "unknown kernel function");
+        return add_value(parser, number);
+    }
+    double value = 0;
+    if (parser->key == HEADER_KEYS || parse_number(word, &value) != word_end(word))
+        return start_key(parser, word);
+    if (!isfinite(value))
+        return refuse(parser, word, "the value is not finite");
+    /* At once, since a later format may have keys that we would call unknown. */
+    if (parser->key == KEY_FORMAT && value != FORMAT_VERSION)
+        return refuse(parser, word, "this format needs a later release of circsvm");
+    return add_value(parser, value);
+}
+
+bool header_read(csvm_context *context, struct source *source, struct header *header)
+{
+    *header = (struct header){.file = source->name};
+    struct parser parser = {context, header, .key = HEADER_KEYS};
+    while (source_fill(context, source) && source_take(source, &parser.line)) {
+        for (const char *word = skip_blanks(parser.line.start); word != word_end(word);
+             word = skip_blanks(word_end(word))) {
+            if (!take_word(&parser, word))
+                return false;
+            if (parser.key == KEY_SV)
+                return true;
+        }
+    }
+    return fail_at_line(context, source->name, source->lines_taken + 1,
+                        "the model ends before its SV line");
+}
+
+void header_free(struct header *header)
+{
+    for (size_t key = 0; key < HEADER_KEYS; key++)
+        free(header->fields[key].values);
+}
+
+const double *header_values(csvm_context *context, const struct header *header, enum header_key key,
+                            size_t count)
+{
+    static const double NONE[1];
+    const struct field *field = &header->fields[key];
+    if (!field->line)
+        fail_at_line(context, header->file, header->fields[KEY_SV].line, "the header has no %s",
+                     KEY_NAMES[key]);
+    else if (field->count != count)
+        fail_at_line(context, header->file, field->line, "%s has %zu value(s), and needs %zu",
+                     KEY_NAMES[key], field->count, count);
+    else
+        return count > 0 ? field->values : NONE;
+    return NULL;
+}
+
+const double *header_integers(csvm_context *context, const struct header *header,
+                              enum header_key key, size_t count, double least, double most)
+{
+    const double *values = header_values(context, header, key, count);
+    for (size_t i = 0; values && i < count; i++) {
+        if (!is_whole(values[i], least, most)) {
+            fail_at_line(context, header->file, header->fields[key].line,
+                         "%s %.15g is not a whole number from %.0f to %.0f", KEY_NAMES[key],
+                         values[i], least, most);
+            return NULL;
+        }
+    }
+    return values;
+}

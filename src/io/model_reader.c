@@ -1,0 +1,179 @@
+#include <math.h>
+#include <string.h>
+
+#include "io/model_file.h"
+#include "io/model_header.h"
+#include "io/reader.h"
+#include "kernel/formula.h"
+
+static bool has(const struct header *header, enum header_key key)
+{
+    return header->fields[key].line != 0;
+}
+
+static bool refuse(csvm_context *context, const struct header *header, enum header_key key,
+                   const char *cause)
+{
+    return fail_at_line(context, header->file, header->fields[key].line, "%s", cause);
+}
+
+static bool copy_values(csvm_context *context, const struct header *header, enum header_key key,
+                        size_t count, double *to)
+{
+    const double *values = header_values(context, header, key, count);
+    if (values)
+        memcpy(to, values, count * sizeof *values);
+    return values != NULL;
+}
+
+static bool take_kernel(csvm_context *context, const struct header *header,
+                        struct kernel_formula *formula)
+{
+    const double *kind = header_values(context, header, KEY_KERNEL_TYPE, 1);
+    if (!kind)
+        return false;
+    formula->kind = (csvm_kernel)*kind;
+    if (formula->kind == CSVM_POLYNOMIAL) {
+        const double *degree = header_integers(context, header, KEY_DEGREE, 1, 0, INT_MAX);
+        formula->degree = degree ? (int)*degree : 0;
+    }
+    if (kernel_has_gamma(formula->kind) &&
+        copy_values(context, header, KEY_GAMMA, 1, &formula->gamma) && formula->gamma < 0)
+        return refuse(context, header, KEY_GAMMA, "gamma < 0");
+    if (kernel_has_coef0(formula->kind))
+        copy_values(context, header, KEY_COEF0, 1, &formula->coef0);
+    return context_ok(context);
+}
+
+/* A circular type's ring is its labels. Another type may list one, on which its labels lie. */
+static bool take_ring(csvm_context *context, const struct header *header, csvm_model *model)
+{
+    enum header_key key = type_is_circular(model->decision.type) ? KEY_LABEL : KEY_RING;
+    csvm_ring *ring = &model->ring;
+    size_t size = header->fields[key].count;
+    if (!has(header, key))
+        return !has(header, KEY_PERIOD) || refuse(context, header, KEY_PERIOD, "a period with no ring");
+    if (size < CSVM_SMALLEST_RING || size > CSVM_LARGEST_RING)
+        return refuse(context, header, key, "a ring has from 3 to 1440 classes");
+    ring->size = (int)size;
+    copy_values(context, header, key, size, ring->labels);
+    if (has(header, KEY_PERIOD) && copy_values(context, header, KEY_PERIOD, 1, &ring->period) &&
+        ring->period <= 0)
+        return refuse(context, header, KEY_PERIOD, "the period is not above 0");
+    if (ring_first_repeat(ring) >= 0)
+        return refuse(context, header, key, "the ring's labels repeat, or do not fit its period");
+    for (size_t c = 0; c < model->decision.class_count; c++)
+        if (ring_place(ring, model->labels[c]) < 0)
+            return refuse(context, header, KEY_LABEL, "a label is not on the ring");
+    return context_ok(context);
+}
+
+static bool take_labels(csvm_context *context, const struct header *header, csvm_model *model)
+{
+    size_t classes = model->decision.class_count;
+    return copy_values(context, header, KEY_LABEL, classes, model->labels) &&
+           take_ring(context, header, model) &&
+           (model->ring.size > 0 ||
+            header_integers(context, header, KEY_LABEL, classes, INT_MIN, INT_MAX));
+}
+
+static bool take_class_support(csvm_context *context, const struct header *header, double total,
+                               struct decision *decision)
+{
+    if (type_traits((int)decision->type)->outputs != PAIRS)
+        return true;
+    const double *counts =
+        header_integers(context, header, KEY_NR_SV, decision->class_count, 0, MOST_ROWS);
+    for (size_t c = 0; counts && c < decision->class_count; c++) {
+        decision->class_support[c] = (int)counts[c];
+        total -= counts[c];
+    }
+    return counts &&
+           (total == 0 || refuse(context, header, KEY_NR_SV, "nr_sv does not sum to total_sv"));
+}
+
+/* Leaves `*list` NULL if the key is absent. */
+static bool take_optional(csvm_context *context, const struct header *header, enum header_key key,
+                          size_t count, csvm_model *model, double **list)
+{
+    return !has(header, key) || ((*list = pool_take(context, &model->storage, count, sizeof **list)) &&
+                                 copy_values(context, header, key, count, *list));
+}
+
+static bool keep_support(csvm_context *context, csvm_data *rows, csvm_model *model)
+{
+    if (!model_reserve_support(context, model, rows->count))
+        return false;
+    for (size_t s = 0; s < rows->count; s++) {
+        model->support[s] = rows->rows[s];
+        for (size_t column = 0; column < rows->labels_per_row; column++) {
+            double coefficient = rows->labels[s * rows->labels_per_row + column];
+            if (!isfinite(coefficient))
+                return fail_at_row(context, rows, s, "a coefficient is not finite");
+            model->decision.coefficients[column][s] = coefficient;
+        }
+    }
+    pool_adopt(&model->storage, &rows->storage);
+    return true;
+}
+
+/* Memory follows the rows that are there, not the count that the header claims. */
+static bool read_support(csvm_context *context, struct source *source, size_t total,
+                         csvm_model *model)
+{
+    const struct decision *decision = &model->decision;
+    csvm_data *rows =
+        data_new(context, source->name, coefficient_count(decision->type, decision->class_count));
+    bool ok = rows && read_rows(context, source, total, rows);
+    if (ok && rows->count < total)
+        ok = fail_at_line(context, source->name, source->lines_taken + 1,
+                          "the model ends after %zu of %zu rows", rows->count, total);
+    if (ok && total > 0 && source->lacked_newline && source->next == source->whole)
+        context_warn(context, "%s ends without a newline, so its last row may be cut short",
+                     source->name);
+    ok = ok && keep_support(context, rows, model);
+    data_free(rows);
+    return ok;
+}
+
+static bool fill_model(csvm_context *context, const struct header *header, struct source *source,
+                       csvm_model *model)
+{
+    struct decision *decision = &model->decision;
+    size_t outputs = output_count(decision->type, decision->class_count);
+    const double *total = header_integers(context, header, KEY_TOTAL_SV, 1, 0, MOST_ROWS);
+    return total && take_kernel(context, header, &model->formula) &&
+           copy_values(context, header, KEY_RHO, outputs, decision->rho) &&
+           take_labels(context, header, model) &&
+           take_optional(context, header, KEY_PROB_A, outputs, model, &model->sigmoid_a) &&
+           take_optional(context, header, KEY_PROB_B, outputs, model, &model->sigmoid_b) &&
+           take_class_support(context, header, *total, decision) &&
+           read_support(context, source, (size_t)*total, model);
+}
+
+csvm_model *model_read(csvm_context *context, struct source *source)
+{
+    struct header header;
+    const double *type = NULL;
+    const double *classes = NULL;
+    csvm_model *model = NULL;
+    if (header_read(context, source, &header) &&
+        (type = header_values(context, &header, KEY_SVM_TYPE, 1)) &&
+        (classes = header_integers(context, &header, KEY_NR_CLASS, 1, 1, MOST_CLASSES)) &&
+        (model = model_new(context, (csvm_type)*type, (size_t)*classes)) &&
+        !fill_model(context, &header, source, model)) {
+        model_free(model);
+        model = NULL;
+    }
+    header_free(&header);
+    return model;
+}
+
+csvm_model *model_load(csvm_context *context, const char *path)
+{
+    struct source source;
+    csvm_model *model =
+        source_open(context, &source, path, "model") ? model_read(context, &source) : NULL;
+    source_close(&source);
+    return model;
+}

@@ -1,0 +1,39 @@
+/* The kernel matrix of all the points of one call, never formed, and free of labels: every
+ * sub-problem and fold reads the same one, from any thread. A result has the same bits whether its
+ * values were cached or computed, and on however many threads. */
+#ifndef KERNEL_MATRIX_H
+#define KERNEL_MATRIX_H
+
+#include "kernel/workspace.h"
+
+struct matrix;
+
+/* `rows` is borrowed. For the cache's sake, a sub-problem's points should lie in a few runs, and
+ * `run_length` is about how long those are. */
+struct matrix *matrix_open(csvm_context *context, const struct simd *simd,
+                           struct kernel_formula formula, const struct row *rows, size_t count,
+                           size_t run_length, double cache_bytes);
+void matrix_close(struct matrix *matrix);
+
+/* Must succeed before a precision is used. */
+bool matrix_prepare(struct matrix *matrix, enum precision precision);
+
+/* The rounding error to expect in one value; infinite if the precision cannot hold the values. */
+double matrix_error(const struct matrix *matrix, enum precision precision);
+
+/* A rough time for `values` kernel values. */
+double matrix_nanoseconds(const struct matrix *matrix, double values);
+
+const struct simd *matrix_simd(const struct matrix *matrix);
+
+/* block[i][j] = K(points[i], points[j]), for points that do not fall. Rows are `stride` bytes apart,
+ * and there must be room for whole tiles both ways. */
+bool matrix_block(struct matrix *matrix, enum precision precision, const uint32_t *points,
+                  size_t count, void *block, size_t stride);
+
+/* f[k][t] += sum over s of weights[k][s] K(source s, targets[t]), for 1 or 2 outputs k.
+ * The targets rise. */
+bool matrix_add(struct matrix *matrix, enum precision precision, const struct terms *terms,
+                const uint32_t *targets, size_t count, double *const *f);
+
+#endif

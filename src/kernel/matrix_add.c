@@ -1,0 +1,144 @@
+/* matrix_add, by either of two ways: computing the values and using them at once, or going through
+ * the cache a segment at a time. */
+#include <math.h>
+#include <string.h>
+
+#include "base/parallel.h"
+#include "kernel/matrix_state.h"
+
+enum { TILES_PER_ITEM = 2 };
+
+/* In multiply-adds, as layout.cost is. */
+static const double CACHE_READ_COST = 30;
+
+struct add_job {
+    struct matrix *matrix;
+    struct edition *edition;
+    const struct terms *terms;
+    const uint32_t *targets;
+    size_t count;
+    double *const *f;
+};
+
+/* Both ways of adding sum the terms from 0 and only then add to f, so they agree to the bit. */
+static void add_computed(void *argument, size_t item)
+{
+    const struct add_job *job = argument;
+    struct worker *worker = matrix_worker(job->matrix, job->edition);
+    size_t width = tile_points(job->edition->points.precision);
+    size_t end = smaller((item + 1) * TILES_PER_ITEM * width, job->count);
+    for (size_t first = item * TILES_PER_ITEM * width; worker && first < end; first += width) {
+        size_t count = smaller(width, end - first);
+        double *sums[2] = {worker->sums, worker->sums + width};
+        memset(worker->sums, 0, 2 * width * sizeof(double));
+        workspace_load(&worker->workspace, job->targets + first, count);
+        workspace_add(&worker->workspace, &job->edition->points, job->terms, sums);
+        for (size_t k = 0; k < job->terms->outputs; k++)
+            for (size_t t = 0; t < count; t++)
+                job->f[k][first + t] += sums[k][t];
+    }
+}
+
+/* Points `rows` at one line of each leased page, computing those that are not ready. */
+static void complete_line(const struct add_job *job, struct worker *worker,
+                          const struct lease *lease, const uint32_t *sources, size_t first_point,
+                          size_t line, void **rows)
+{
+    uint32_t missing[MOST_LEASES];
+    void *missing_rows[MOST_LEASES];
+    size_t missing_count = 0;
+    for (size_t s = 0; s < lease->count; s++) {
+        rows[s] = lease->pages[s] ? lease->pages[s] + line * TILE_BYTES
+                                  : worker->spare + s * TILE_BYTES;
+        missing[missing_count] = sources[s];
+        missing_rows[missing_count] = rows[s];
+        missing_count += !lease->ready[s];
+    }
+    if (missing_count == 0)
+        return;
+    size_t width = tile_points(job->edition->points.precision);
+    workspace_load_run(&worker->workspace, first_point,
+                       smaller(width, job->matrix->count - first_point));
+    workspace_values(&worker->workspace, &job->edition->points, missing, missing_count,
+                     missing_rows);
+}
+
+static void sum_over_segment(const struct add_job *job, struct worker *worker, size_t segment,
+                             size_t first_term)
+{
+    struct matrix *matrix = job->matrix;
+    size_t length = job->edition->segment_points;
+    size_t width = tile_points(job->edition->points.precision);
+    const uint32_t *sources = job->terms->which + first_term;
+    struct lease lease;
+    cache_acquire(&matrix->cache, job->edition->directories + segment * matrix->count, sources,
+                  smaller(MOST_LEASES, job->terms->count - first_term), NEW_PAGES_TOO, &lease);
+    for (size_t at = 0; at < length && segment * length + at < matrix->count; at += width) {
+        void *rows[MOST_LEASES];
+        double *sums[2] = {worker->sums + at, worker->sums + length + at};
+        complete_line(job, worker, &lease, sources, segment * length + at, at / width, rows);
+        workspace_combine(&worker->workspace, rows, job->terms, first_term, lease.count, sums);
+    }
+    cache_release(&matrix->cache, &lease);
+}
+
+/* How many of the rising `points` are below `limit`. */
+static size_t count_below(const uint32_t *points, size_t count, size_t limit)
+{
+    size_t low = 0;
+    while (low < count) {
+        size_t middle = (low + count) / 2;
+        if (points[middle] < limit)
+            low = middle + 1;
+        else
+            count = middle;
+    }
+    return low;
+}
+
+static void add_cached(void *argument, size_t segment)
+{
+    const struct add_job *job = argument;
+    size_t length = job->edition->segment_points;
+    size_t first = count_below(job->targets, job->count, segment * length);
+    size_t end = count_below(job->targets, job->count, (segment + 1) * length);
+    struct worker *worker = first < end ? matrix_worker(job->matrix, job->edition) : NULL;
+    if (!worker)
+        return;
+    memset(worker->sums, 0, 2 * length * sizeof(double));
+    for (size_t term = 0; term < job->terms->count; term += MOST_LEASES)
+        sum_over_segment(job, worker, segment, term);
+    for (size_t k = 0; k < job->terms->outputs; k++)
+        for (size_t t = first; t < end; t++)
+            job->f[k][t] += worker->sums[k * length + job->targets[t] - segment * length];
+}
+
+/* The cache serves whole segments. That pays unless the targets are few among them, or their own
+ * rows would not fit and so are seldom found again. */
+static bool cache_pays(const struct add_job *job)
+{
+    const struct matrix *matrix = job->matrix;
+    size_t length = job->edition->segment_points;
+    size_t segments = 0;
+    for (size_t t = 0; job->edition->directories && t < job->count; segments++)
+        t = count_below(job->targets, job->count, (job->targets[t] / length + 1) * length);
+    if (segments == 0)
+        return false;
+    double fitting = (double)matrix->cache.capacity / (double)(segments * job->count);
+    double per_value = CACHE_READ_COST + matrix->layout.cost * 0.8 * fmax(1 - fitting, 0);
+    return (double)(segments * length) * per_value < (double)job->count * matrix->layout.cost;
+}
+
+bool matrix_add(struct matrix *matrix, enum precision precision, const struct terms *terms,
+                const uint32_t *targets, size_t count, double *const *f)
+{
+    if (terms->count == 0)
+        return true;
+    struct add_job job = {matrix, &matrix->editions[precision], terms, targets, count, f};
+    double nanoseconds = matrix_nanoseconds(matrix, (double)terms->count * (double)count);
+    if (cache_pays(&job))
+        return parallel_for(matrix->context, segment_count(matrix, precision), nanoseconds,
+                            add_cached, &job);
+    return parallel_for(matrix->context, pieces_of(count, TILES_PER_ITEM * tile_points(precision)),
+                        nanoseconds, add_computed, &job);
+}

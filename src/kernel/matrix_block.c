@@ -1,0 +1,102 @@
+/* matrix_block, a tile of columns at a time: the part down to the diagonal is taken from the cache
+ * or computed, and then mirrored. */
+#include <string.h>
+
+#include "base/parallel.h"
+#include "kernel/matrix_state.h"
+
+struct block_job {
+    struct matrix *matrix;
+    struct edition *edition;
+    const uint32_t *points;
+    size_t count;
+    char *block;
+    size_t stride;
+};
+
+/* Some rows of one tile of columns. */
+struct patch {
+    size_t first_row, rows;
+    size_t first_column, columns;
+    bool missing[MOST_LEASES];
+};
+
+static char *line_at(const struct block_job *job, size_t row, size_t column)
+{
+    return job->block + row * job->stride + column * real_size(job->edition->points.precision);
+}
+
+/* Copies the patch's columns from `start` on that lie in one segment. Returns where they end. */
+static size_t copy_segment(const struct block_job *job, struct patch *patch, size_t start)
+{
+    enum precision precision = job->edition->points.precision;
+    const uint32_t *columns = job->points + patch->first_column;
+    size_t length = job->edition->segment_points;
+    size_t segment = columns[start] / length;
+    size_t end = start;
+    while (end < patch->columns && columns[end] / length == segment)
+        end++;
+
+    struct lease lease;
+    cache_acquire(&job->matrix->cache, job->edition->directories + segment * job->matrix->count,
+                  job->points + patch->first_row, patch->rows, READY_PAGES_ONLY, &lease);
+    for (size_t i = 0; i < patch->rows; i++) {
+        char *line = line_at(job, patch->first_row + i, patch->first_column);
+        patch->missing[i] |= !lease.ready[i];
+        for (size_t t = start; t < end && !patch->missing[i]; t++)
+            set_real(precision, line, t,
+                     real_at(precision, lease.pages[i], columns[t] - segment * length));
+    }
+    cache_release(&job->matrix->cache, &lease);
+    return end;
+}
+
+static void copy_cached(const struct block_job *job, struct patch *patch)
+{
+    bool has_cache = job->edition->directories != NULL;
+    memset(patch->missing, !has_cache, sizeof patch->missing);
+    /* Lanes past the last column must hold numbers, though none is used. */
+    for (size_t i = 0; has_cache && i < patch->rows; i++)
+        memset(line_at(job, patch->first_row + i, patch->first_column), 0, TILE_BYTES);
+    for (size_t start = 0; has_cache && start < patch->columns;)
+        start = copy_segment(job, patch, start);
+}
+
+static void fill_tile(void *argument, size_t item)
+{
+    const struct block_job *job = argument;
+    struct worker *worker = matrix_worker(job->matrix, job->edition);
+    if (!worker)
+        return;
+    size_t width = tile_points(job->edition->points.precision);
+    size_t first = (pieces_of(job->count, width) - 1 - item) * width; /* the tallest first */
+    size_t end = smaller(first + width, job->count);
+
+    uint32_t sources[LARGEST_BLOCK];
+    void *lines[LARGEST_BLOCK];
+    size_t missing = 0;
+    for (size_t row = 0; row < end; row += MOST_LEASES) {
+        struct patch patch = {row, smaller(MOST_LEASES, end - row), first, end - first, {false}};
+        copy_cached(job, &patch);
+        for (size_t i = 0; i < patch.rows; i++) {
+            sources[missing] = job->points[row + i];
+            lines[missing] = line_at(job, row + i, first);
+            missing += patch.missing[i];
+        }
+    }
+    if (missing > 0) {
+        workspace_load(&worker->workspace, job->points + first, end - first);
+        workspace_values(&worker->workspace, &job->edition->points, sources, missing, lines);
+    }
+    for (size_t row = 0; row < first; row += width)
+        worker->workspace.loops->mirror(line_at(job, row, first), line_at(job, first, row),
+                                        job->stride);
+}
+
+bool matrix_block(struct matrix *matrix, enum precision precision, const uint32_t *points,
+                  size_t count, void *block, size_t stride)
+{
+    struct block_job job = {matrix, &matrix->editions[precision], points, count, block, stride};
+    return parallel_for(matrix->context, pieces_of(count, tile_points(precision)),
+                        matrix_nanoseconds(matrix, (double)(count * count) / 2), fill_tile, &job);
+}

@@ -1,0 +1,120 @@
+#include "kernel/workspace.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "kernel/formula.h"
+
+/* With more features than this, a sparse tile has lines only for those of its own points. */
+enum { MOST_FIXED_LINES = 512 };
+
+/* Where gamma (|x|^2 + |y|^2) is larger, rounding may move the RBF's exponent by over 1e-10. */
+static const double LARGEST_SAFE_EXPONENT = 1e5;
+static const double EXPONENT_ERROR = 1e-12; /* a generous bound, as a share of that product */
+static const double UNDERFLOW_EXPONENT = 750;
+
+bool workspace_open(csvm_context *context, struct workspace *workspace, const struct simd *simd,
+                    const struct points *targets)
+{
+    *workspace = (struct workspace){.loops = simd->tile[targets->precision], .targets = targets};
+    struct pool *pool = &workspace->storage;
+    size_t features = targets->table.features;
+    size_t lines = features + WIDEST_VECTOR / real_size(targets->precision);
+    if (targets->layout->sparse && features > MOST_FIXED_LINES) {
+        workspace->tile.line_of = pool_take_zeroed(context, pool, features, sizeof(uint32_t));
+        lines = 1 + smaller(features, targets->longest * tile_points(targets->precision));
+    }
+    workspace->tile.lines = pool_take(context, pool, lines, TILE_BYTES);
+    workspace->tile.norms = pool_take(context, pool, 1, TILE_BYTES);
+    char *chunk = pool_take(context, pool, CHUNK_SOURCES, TILE_BYTES);
+    for (size_t s = 0; chunk && s < CHUNK_SOURCES; s++)
+        workspace->chunk[s] = chunk + s * TILE_BYTES;
+    return context_ok(context);
+}
+
+void workspace_close(struct workspace *workspace)
+{
+    pool_free(&workspace->storage);
+}
+
+void workspace_load(struct workspace *workspace, const uint32_t *which, size_t count)
+{
+    workspace->loops->unpack(&workspace->tile, workspace->loaded);
+    memcpy(workspace->loaded_points, which, count * sizeof *which);
+    workspace->loaded =
+        (struct point_list){&workspace->targets->table, workspace->loaded_points, count};
+    workspace->loops->pack(&workspace->tile, workspace->loaded);
+}
+
+void workspace_load_run(struct workspace *workspace, size_t first, size_t count)
+{
+    uint32_t which[MOST_TILE_POINTS];
+    for (size_t t = 0; t < count; t++)
+        which[t] = (uint32_t)(first + t);
+    workspace_load(workspace, which, count);
+}
+
+static bool may_cancel(const struct points *sources, const struct points *targets)
+{
+    const struct kernel_formula *formula = &sources->layout->formula;
+    return formula->kind == CSVM_RBF && sources->precision == DOUBLE &&
+           !(formula->gamma * (sources->largest_norm + targets->largest_norm) <
+             LARGEST_SAFE_EXPONENT);
+}
+
+/* For unscaled data. Two points far from the centre but near each other lose their distance in
+ * |x|^2 + |y|^2 - 2 x.y, so those pairs are worked out again from their rows. */
+static void apply_rbf_with_care(const struct workspace *workspace, const struct points *sources,
+                                uint32_t source, double *row)
+{
+    const struct kernel_formula *formula = &sources->layout->formula;
+    double dots[TILE_BYTES / sizeof(double)];
+    memcpy(dots, row, TILE_BYTES);
+    workspace->loops->apply(formula, &workspace->tile,
+                            (struct point_list){&sources->table, &source, 1}, &(void *){row});
+    for (size_t t = 0; t < workspace->loaded.count; t++) {
+        uint32_t target = workspace->loaded.which[t];
+        double norms = sources->table.norms[source] + workspace->targets->table.norms[target];
+        double least_distance = norms * (1 - EXPONENT_ERROR) - 2 * dots[t];
+        bool far = isfinite(least_distance) && formula->gamma * least_distance > UNDERFLOW_EXPONENT;
+        if (!far && !(formula->gamma * norms < LARGEST_SAFE_EXPONENT))
+            row[t] = kernel_value(formula, sources->rows[source], workspace->targets->rows[target]);
+    }
+}
+
+void workspace_values(const struct workspace *workspace, const struct points *sources,
+                      const uint32_t *which, size_t count, void *const *rows)
+{
+    bool with_care = may_cancel(sources, workspace->targets);
+    for (size_t start = 0; start < count; start += CHUNK_SOURCES) {
+        struct point_list chunk = {&sources->table, which + start,
+                                   smaller(CHUNK_SOURCES, count - start)};
+        workspace->loops->dots(&workspace->tile, chunk, rows + start);
+        if (!with_care)
+            workspace->loops->apply(&sources->layout->formula, &workspace->tile, chunk,
+                                    rows + start);
+        for (size_t s = 0; with_care && s < chunk.count; s++)
+            apply_rbf_with_care(workspace, sources, chunk.which[s], rows[start + s]);
+    }
+}
+
+void workspace_combine(const struct workspace *workspace, void *const *rows,
+                       const struct terms *terms, size_t start, size_t count, double *const *sums)
+{
+    for (size_t k = 0; k < terms->outputs; k += 2) {
+        size_t outputs = smaller(2, terms->outputs - k);
+        const double *weights[2] = {terms->weights[k] + terms->first + start,
+                                    terms->weights[k + outputs - 1] + terms->first + start};
+        workspace->loops->combine(rows, count, outputs, weights, sums + k);
+    }
+}
+
+void workspace_add(const struct workspace *workspace, const struct points *sources,
+                   const struct terms *terms, double *const *sums)
+{
+    for (size_t start = 0; start < terms->count; start += CHUNK_SOURCES) {
+        size_t count = smaller(CHUNK_SOURCES, terms->count - start);
+        workspace_values(workspace, sources, terms->which + start, count, workspace->chunk);
+        workspace_combine(workspace, workspace->chunk, terms, start, count, sums);
+    }
+}

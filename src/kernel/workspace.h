@@ -1,0 +1,52 @@
+/* One thread's means of computing kernel values: load a tile of target points, then pass any
+ * number of source points over it. Training and prediction both come down to this. */
+#ifndef KERNEL_WORKSPACE_H
+#define KERNEL_WORKSPACE_H
+
+#include "kernel/points.h"
+
+/* Sources per pass, so that their lines stay in the first-level cache between the loops. */
+enum { CHUNK_SOURCES = 48 };
+
+struct workspace {
+    const struct tile_loops *loops;
+    struct tile tile;
+    const struct points *targets;
+    struct point_list loaded;
+    uint32_t loaded_points[MOST_TILE_POINTS];
+    void *chunk[CHUNK_SOURCES]; /* a line each */
+    struct pool storage;
+};
+
+/* For tiles of these targets. */
+bool workspace_open(csvm_context *context, struct workspace *workspace, const struct simd *simd,
+                    const struct points *targets);
+void workspace_close(struct workspace *workspace);
+
+/* `which` lists from 1 to tile_points() targets. */
+void workspace_load(struct workspace *workspace, const uint32_t *which, size_t count);
+/* The same for targets first, first + 1 ... */
+void workspace_load_run(struct workspace *workspace, size_t first, size_t count);
+
+/* rows[s][t] = K(source which[s], target t). Each row gets a whole line. */
+void workspace_values(const struct workspace *workspace, const struct points *sources,
+                      const uint32_t *which, size_t count, void *const *rows);
+
+/* Sources, each with a weight for every output. */
+struct terms {
+    const uint32_t *which;
+    size_t count;
+    size_t outputs;
+    const double *const *weights; /* weights[k][first + s] belongs to which[s] */
+    size_t first;
+};
+
+/* sums[k][t] += sum over s of weights[k][s] K(source s, target t), for a whole line of t. */
+void workspace_add(const struct workspace *workspace, const struct points *sources,
+                   const struct terms *terms, double *const *sums);
+
+/* The same for `count` terms from `start` on, whose kernel values are known. */
+void workspace_combine(const struct workspace *workspace, void *const *rows,
+                       const struct terms *terms, size_t start, size_t count, double *const *sums);
+
+#endif

@@ -1,0 +1,120 @@
+#include "learn/options.h"
+
+#include <limits.h>
+
+#include "base/memory.h"
+#include "base/number.h"
+#include "kernel/formula.h"
+#include "model/types.h"
+
+void options_set_defaults(csvm_options *options)
+{
+    *options = (csvm_options){.type = CSVM_C_SVC,
+                              .formula = {.kind = CSVM_RBF, .degree = 3},
+                              .cost = 1,
+                              .cache_size = 100,
+                              .tolerance = 1e-3,
+                              .shrinking = true};
+}
+
+/* Only what no type could use is refused here, as the type may be set later. */
+static const char *value_fault(csvm_option option, double value)
+{
+    switch (option) {
+    case CSVM_TYPE:
+        return is_whole(value, 0, INT_MAX) && type_traits((int)value) ? NULL : "unknown svm type";
+    case CSVM_KERNEL:
+        return is_whole(value, 0, CSVM_SIGMOID) ? NULL : "unknown kernel type";
+    case CSVM_DEGREE:
+        return is_whole(value, INT_MIN, INT_MAX) ? NULL : "the degree must be a whole number";
+    case CSVM_SHRINKING:
+        return is_whole(value, 0, 1) ? NULL : "shrinking != 0 and shrinking != 1";
+    case CSVM_PERIOD:
+        return value >= 1e-100 && value <= 1e100 ? NULL : "the period must be a number above 0";
+    case CSVM_SECTORS:
+        return is_whole(value, CSVM_SMALLEST_RING, CSVM_LARGEST_RING)
+                   ? NULL
+                   : "the sectors must be a whole number from 3 to 1440";
+    case CSVM_COST:
+    case CSVM_CACHE_SIZE:
+        return isnan(value) ? "not a number" : NULL;
+    default:
+        return isfinite(value) ? NULL : "not a finite number";
+    }
+}
+
+bool options_set(csvm_context *context, csvm_options *options, csvm_option option, double value)
+{
+    const char *fault = value_fault(option, value);
+    if (fault)
+        return fail(context, CSVM_BAD_OPTION, "%s", fault);
+    switch (option) {
+    case CSVM_TYPE:
+        options->type = (csvm_type)value;
+        return true;
+    case CSVM_KERNEL:
+        options->formula.kind = (csvm_kernel)value;
+        return true;
+    case CSVM_DEGREE:
+        options->formula.degree = (int)value;
+        return true;
+    case CSVM_GAMMA:
+        options->formula.gamma = value;
+        return true;
+    case CSVM_COEF0:
+        options->formula.coef0 = value;
+        return true;
+    case CSVM_COST:
+        options->cost = value;
+        return true;
+    case CSVM_CACHE_SIZE:
+        options->cache_size = value;
+        return true;
+    case CSVM_TOLERANCE:
+        options->tolerance = value;
+        return true;
+    case CSVM_SHRINKING:
+        options->shrinking = value != 0;
+        return true;
+    case CSVM_PERIOD:
+        options->period = value;
+        return true;
+    case CSVM_SECTORS:
+        options->sectors = (int)value;
+        return true;
+    }
+    return fail(context, CSVM_BAD_OPTION, "unknown option %d", (int)option);
+}
+
+bool options_weigh_class(csvm_context *context, csvm_options *options, double label, double weight)
+{
+    if (!(weight >= 0 && isfinite(weight)))
+        return fail(context, CSVM_BAD_OPTION, "a weight must be a finite number, 0 or more");
+    struct class_weight *weights =
+        resize(context, options->weights, options->weight_count + 1, sizeof *weights);
+    if (!weights)
+        return false;
+    weights[options->weight_count++] = (struct class_weight){label, weight};
+    options->weights = weights;
+    return true;
+}
+
+const char *options_fault(const csvm_options *options)
+{
+    struct kernel_formula formula = options->formula;
+    if (!type_traits((int)options->type))
+        return "unknown svm type";
+    if ((unsigned)formula.kind > CSVM_SIGMOID)
+        return "unknown kernel type";
+    if (kernel_has_gamma(formula.kind) && !(formula.gamma >= 0))
+        return "gamma < 0";
+    if (formula.kind == CSVM_POLYNOMIAL && formula.degree < 0)
+        return "degree of polynomial kernel < 0";
+    if (!(options->cache_size > 0))
+        return "cache_size <= 0";
+    if (!(options->tolerance > 0))
+        return "eps <= 0";
+    if (!(options->cost > 0))
+        return "C <= 0";
+    return NULL;
+}

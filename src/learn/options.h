@@ -1,0 +1,32 @@
+/* What to train, and how. */
+#ifndef LEARN_OPTIONS_H
+#define LEARN_OPTIONS_H
+
+#include "model/ring.h"
+#include "simd/simd.h"
+
+struct class_weight {
+    double label, weight;
+};
+
+struct csvm_options {
+    csvm_type type;
+    struct kernel_formula formula;
+    double cost, cache_size, tolerance;
+    bool shrinking;
+    struct class_weight *weights;
+    size_t weight_count;
+    csvm_ring ring; /* of size 0 unless it was listed */
+    double period;  /* 0 unless given */
+    int sectors;    /* 0 unless given */
+};
+
+void options_set_defaults(csvm_options *options);
+bool options_set(csvm_context *context, csvm_options *options, csvm_option option, double value);
+bool options_weigh_class(csvm_context *context, csvm_options *options, double label, double weight);
+
+/* Checks the values that matter for the type and kernel. NULL if they are sound, else LIBSVM's
+ * words for the first fault. */
+const char *options_fault(const csvm_options *options);
+
+#endif

@@ -1,0 +1,203 @@
+#include "learn/training.h"
+
+#include <limits.h>
+#include <string.h>
+
+#include "base/number.h"
+#include "base/text.h"
+#include "learn/ring_choice.h"
+#include "model/types.h"
+
+static const double BYTES_PER_MIB = 1 << 20;
+
+/* The class count if there is none. */
+static size_t find_class(const struct training *training, double label)
+{
+    if (training->ring.size > 0) {
+        int place = ring_place(&training->ring, label);
+        return place < 0 ? training->class_count : (size_t)place;
+    }
+    size_t found = 0;
+    while (found < training->class_count && training->class_labels[found] != label)
+        found++;
+    return found;
+}
+
+static bool add_class(struct training *training, size_t row)
+{
+    csvm_context *context = training->context;
+    const csvm_data *data = training->data;
+    double label = data->labels[row];
+    if (!isfinite(label))
+        return fail_at_row(context, data, row, "the label is not finite");
+    if (label != floor(label))
+        return fail_at_row(context, data, row,
+                           "label %.15g is not an integer; angles need --period", label);
+    if (!is_whole(label, INT_MIN, INT_MAX))
+        return fail_at_row(context, data, row, "label %.15g is beyond the range of an int", label);
+    if (training->class_count == MOST_CLASSES)
+        return fail_at_row(context, data, row, "more than %d classes", MOST_CLASSES);
+    training->class_labels[training->class_count++] = label + 0.0; /* -0 is 0 */
+    return true;
+}
+
+static bool find_classes(struct training *training)
+{
+    const csvm_data *data = training->data;
+    training->class_count = (size_t)training->ring.size;
+    memcpy(training->class_labels, training->ring.labels, training->class_count * sizeof(double));
+    for (size_t row = 0; row < data->count; row++) {
+        size_t found = find_class(training, data->labels[row]);
+        if (found == training->class_count && !add_class(training, row))
+            return false;
+        training->class_of_row[row] = (uint32_t)found;
+    }
+    return true;
+}
+
+/* A weight of 0 leaves a row out even if C is infinite. */
+static double weighted(double cost, double weight)
+{
+    return weight == 0 ? 0 : cost * weight;
+}
+
+static void weigh_classes(struct training *training)
+{
+    const csvm_options *options = training->options;
+    for (size_t c = 0; c < training->class_count; c++)
+        training->class_costs[c] = options->cost;
+    for (size_t i = 0; i < options->weight_count; i++) {
+        struct class_weight given = options->weights[i];
+        size_t found = find_class(training, given.label);
+        if (found < training->class_count)
+            training->class_costs[found] = weighted(training->class_costs[found], given.weight);
+        else
+            context_warn(training->context, "class label %.15g specified in weight is not found",
+                         given.label);
+    }
+}
+
+static void order_points(struct training *training, struct row *rows)
+{
+    const csvm_data *data = training->data;
+    uint32_t next[MOST_CLASSES + 1];
+    memset(next, 0, (training->class_count + 1) * sizeof *next);
+    for (size_t row = 0; row < data->count; row++)
+        next[training->class_of_row[row] + 1]++;
+    for (size_t c = 1; c < training->class_count; c++)
+        next[c] += next[c - 1];
+    for (uint32_t row = 0; row < data->count; row++) {
+        uint32_t class_of_row = training->class_of_row[row];
+        uint32_t point = next[class_of_row]++;
+        training->point_of_row[row] = point;
+        training->row_of_point[point] = row;
+        training->cost_of_point[point] =
+            weighted(training->class_costs[class_of_row], data->weights ? data->weights[row] : 1);
+        rows[point] = data->rows[row];
+    }
+}
+
+static void add_labelled(struct text *text, const char *words, const csvm_ring *ring, int place)
+{
+    text_add(text, words);
+    text_add_number(text, ring->labels[place % ring->size]);
+}
+
+static void log_ring(csvm_context *context, const csvm_ring *ring)
+{
+    struct text text = {0};
+    int last = ring->size - 1;
+    text_format(&text, "ring of %d:", ring->size);
+    for (int place = 0; place <= last; place++)
+        add_labelled(&text, " ", ring, place);
+    add_labelled(&text, "; ", ring, last);
+    add_labelled(&text, " is next to ", ring, 0);
+    add_labelled(&text, " and opposite ", ring, last + ring->size / 2);
+    if (ring->size % 2 == 1)
+        add_labelled(&text, " and ", ring, last + ring->size / 2 + 1);
+    if (ring->period > 0)
+        text_format(&text, "; period %.15g", ring->period);
+    text_add(&text, "\n");
+    if (text_check(context, &text))
+        context_log(context, text.bytes);
+    text_free(&text);
+}
+
+static bool settle_ring(struct training *training)
+{
+    if (!type_is_circular(training->options->type) && !ring_is_given(training->options))
+        return true;
+    if (!ring_choose(training->context, training->options, training->data, &training->ring))
+        return false;
+    log_ring(training->context, &training->ring);
+    return true;
+}
+
+static bool reserve(struct training *training)
+{
+    csvm_context *context = training->context;
+    struct pool *pool = &training->storage;
+    size_t count = training->data->count;
+    training->class_labels = pool_take(context, pool, MOST_CLASSES, sizeof(double));
+    training->class_costs = pool_take(context, pool, MOST_CLASSES, sizeof(double));
+    training->class_of_row = pool_take(context, pool, count, sizeof(uint32_t));
+    training->point_of_row = pool_take(context, pool, count, sizeof(uint32_t));
+    training->row_of_point = pool_take(context, pool, count, sizeof(uint32_t));
+    training->cost_of_point = pool_take(context, pool, count, sizeof(double));
+    return context_ok(context);
+}
+
+bool training_open(csvm_context *context, struct training *training, const csvm_data *data,
+                   const csvm_options *options)
+{
+    *training = (struct training){.context = context, .data = data, .options = options};
+    const char *fault = options_fault(options);
+    if (fault)
+        return fail(context, CSVM_BAD_OPTION, "%s", fault);
+    if (data->count == 0)
+        return fail(context, CSVM_BAD_INPUT, "%s: no rows", data_name(data));
+    if (data->labels_per_row != 1)
+        return fail(context, CSVM_BAD_INPUT, "%s: a row must have one label", data_name(data));
+    const struct simd *simd = simd_chosen(context);
+    struct row *rows = pool_take(context, &training->storage, data->count, sizeof *rows);
+    if (!simd || !rows || !reserve(training) || !settle_ring(training) || !find_classes(training))
+        return false;
+    weigh_classes(training);
+    order_points(training, rows);
+    bool by_pairs = type_traits((int)options->type)->outputs == PAIRS && training->class_count > 2;
+    training->matrix = matrix_open(context, simd, options->formula, rows, data->count,
+                                   data->count / (by_pairs ? training->class_count : 1),
+                                   options->cache_size * BYTES_PER_MIB);
+    return training->matrix != NULL;
+}
+
+void training_close(struct training *training)
+{
+    if (training->unconverged > 0 && context_ok(training->context))
+        context_warn(training->context,
+                     "reaching max number of iterations: %zu sub-problem(s) did not converge to "
+                     "the tolerance; scale the features, lower -c or raise -e",
+                     (size_t)training->unconverged);
+    matrix_close(training->matrix);
+    pool_free(&training->storage);
+}
+
+size_t training_class_order(const struct training *training, const uint32_t *rows, size_t count,
+                            uint32_t *order)
+{
+    bool seen[MOST_CLASSES] = {false};
+    size_t classes = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t found = training->class_of_row[rows[i]];
+        if (!seen[found])
+            order[classes++] = found;
+        seen[found] = true;
+    }
+    const double *labels = training->class_labels;
+    if (classes == 2 && labels[order[0]] == -1 && labels[order[1]] == 1) {
+        uint32_t negative = order[0];
+        order[0] = order[1];
+        order[1] = negative;
+    }
+    return classes;
+}

@@ -1,0 +1,115 @@
+#include "model/decision.h"
+
+#include <stdint.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "model/codes.h"
+
+static enum outputs outputs_of(const struct decision *decision)
+{
+    return type_traits((int)decision->type)->outputs;
+}
+
+size_t decision_groups(const struct decision *decision)
+{
+    return outputs_of(decision) == PAIRS ? decision->class_count : 1;
+}
+
+size_t decision_group_size(const struct decision *decision, size_t group)
+{
+    return outputs_of(decision) == PAIRS ? (size_t)decision->class_support[group]
+                                         : decision->support_count;
+}
+
+/* A class's columns are the other classes in order, and pairs run (0,1), (0,2) ... (1,2) ... */
+size_t decision_output(const struct decision *decision, size_t group, size_t column)
+{
+    if (outputs_of(decision) != PAIRS)
+        return column;
+    size_t other = column + (column >= group);
+    size_t first = smaller(group, other);
+    return first * (2 * decision->class_count - first - 3) / 2 + larger(group, other) - 1;
+}
+
+void decision_combine(const struct decision *decision, const double *kernel_values, double *values)
+{
+    size_t outputs = output_count(decision->type, decision->class_count);
+    size_t columns = coefficient_count(decision->type, decision->class_count);
+    for (size_t k = 0; k < outputs; k++)
+        values[k] = 0;
+    for (size_t group = 0, first = 0; group < decision_groups(decision); group++) {
+        size_t end = first + decision_group_size(decision, group);
+        for (size_t column = 0; column < columns; column++) {
+            double sum = 0;
+            for (size_t s = first; s < end; s++)
+                sum += decision->coefficients[column][s] * kernel_values[s];
+            values[decision_output(decision, group, column)] += sum;
+        }
+        first = end;
+    }
+    for (size_t k = 0; k < outputs; k++)
+        values[k] -= decision->rho[k];
+}
+
+/* As in LIBSVM, exactly 0 votes for the later class, and a tied count goes to the earlier. */
+static size_t most_votes(size_t classes, const double *values)
+{
+    size_t best = 0;
+    size_t best_votes = 0;
+    uint16_t votes[MOST_CLASSES];
+    memset(votes, 0, classes * sizeof *votes);
+    for (size_t first = 0; first < classes; first++) {
+        size_t own = votes[first];
+        for (size_t second = first + 1; second < classes; second++) {
+            bool wins = *values++ > 0;
+            own += wins;
+            votes[second] += !wins;
+        }
+        if (own > best_votes) {
+            best = first;
+            best_votes = own;
+        }
+    }
+    return best;
+}
+
+static size_t greatest_value(size_t classes, const double *values)
+{
+    if (classes <= 2)
+        return classes == 2 && values[0] < 0;
+    size_t best = 0;
+    for (size_t c = 1; c < classes; c++)
+        if (values[c] > values[best])
+            best = c;
+    return best;
+}
+
+size_t decision_class(const struct decision *decision, const double *values)
+{
+    size_t classes = decision->class_count;
+    switch (outputs_of(decision)) {
+    case PAIRS:
+        return most_votes(classes, values);
+    case PLANE:
+        return (size_t)sector_of((int)classes, (struct plane_point){values[0], values[1]});
+    case CODE_COLUMNS:
+        return (size_t)code_decode((int)classes, values);
+    default:
+        return greatest_value(classes, values);
+    }
+}
+
+double decision_place(const struct decision *decision, const double *values)
+{
+    int size = (int)decision->class_count;
+    if (outputs_of(decision) == PLANE)
+        return place_of_direction(size, (struct plane_point){values[0], values[1]});
+    struct plane_point sum = {0, 0};
+    for (int column = 0; column < code_columns(size); column++) {
+        struct plane_point normal = column_normal(size, column);
+        sum.x += values[column] * normal.x;
+        sum.y += values[column] * normal.y;
+    }
+    return place_of_direction(size, sum);
+}

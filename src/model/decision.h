@@ -1,0 +1,33 @@
+/* The one form of every model. Support vectors come in groups, each with a dense block of
+ * coefficients that feed some outputs; the outputs are then decoded into a class. */
+#ifndef MODEL_DECISION_H
+#define MODEL_DECISION_H
+
+#include "model/types.h"
+
+/* It owns nothing, so svm.c can make one from the fields of an svm_model. */
+struct decision {
+    csvm_type type;
+    size_t class_count, support_count;
+    int *class_support;    /* PAIRS only: how many support vectors each class has, in turn */
+    double **coefficients; /* [column][support vector] */
+    double *rho;           /* taken from each output */
+};
+
+/* One group per class for PAIRS, and otherwise one in all. */
+size_t decision_groups(const struct decision *decision);
+size_t decision_group_size(const struct decision *decision, size_t group);
+
+/* The output that a column of a group's coefficients feeds. */
+size_t decision_output(const struct decision *decision, size_t group, size_t column);
+
+/* The outputs for one row, from its kernel value with each support vector. */
+void decision_combine(const struct decision *decision, const double *kernel_values, double *values);
+
+/* The class that finite outputs stand for. */
+size_t decision_class(const struct decision *decision, const double *values);
+
+/* For a circular type: the direction of the outputs' point in the plane, as a fractional place. */
+double decision_place(const struct decision *decision, const double *values);
+
+#endif

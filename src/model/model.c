@@ -1,0 +1,85 @@
+#include "model/model.h"
+
+#include <stdlib.h>
+
+csvm_model *model_new(csvm_context *context, csvm_type type, size_t classes)
+{
+    csvm_model *model = allocate(context, 1, sizeof *model);
+    if (!model)
+        return NULL;
+    struct pool *pool = &model->storage;
+    model->labels = pool_take_zeroed(context, pool, classes, sizeof(double));
+    model->decision = (struct decision){
+        .type = type,
+        .class_count = classes,
+        .class_support = pool_take_zeroed(context, pool, classes, sizeof(int)),
+        .rho = pool_take_zeroed(context, pool, output_count(type, classes), sizeof(double))};
+    if (context_ok(context))
+        return model;
+    model_free(model);
+    return NULL;
+}
+
+bool model_reserve_support(csvm_context *context, csvm_model *model, size_t count)
+{
+    struct decision *decision = &model->decision;
+    size_t columns = coefficient_count(decision->type, decision->class_count);
+    double *block = pool_take_zeroed(context, &model->storage, columns * count, sizeof(double));
+    decision->coefficients = pool_take(context, &model->storage, columns, sizeof(double *));
+    model->support = pool_take(context, &model->storage, count, sizeof *model->support);
+    if (!context_ok(context))
+        return false;
+    decision->support_count = count;
+    for (size_t column = 0; column < columns; column++)
+        decision->coefficients[column] = block + column * count;
+    return true;
+}
+
+static void prepared_free(struct prepared_support *prepared)
+{
+    if (!prepared)
+        return;
+    points_free(&prepared->points);
+    layout_free(&prepared->layout);
+    free(prepared->every_point);
+    free(prepared);
+}
+
+void model_free(csvm_model *model)
+{
+    if (!model)
+        return;
+    prepared_free(model->prepared);
+    pool_free(&model->storage);
+    free(model);
+}
+
+static struct prepared_support *prepared_new(csvm_context *context, const csvm_model *model)
+{
+    size_t count = model->decision.support_count;
+
+    struct prepared_support *prepared = allocate(context, 1, sizeof *prepared);
+    if (!prepared || !(prepared->every_point = allocate(context, count, sizeof(uint32_t))) ||
+        !layout_fit(context, &prepared->layout, model->formula, model->support, count) ||
+        !points_build(context, &prepared->points, &prepared->layout, DOUBLE, model->support,
+                      count)) {
+        prepared_free(prepared);
+        return NULL;
+    }
+    for (size_t i = 0; i < count; i++)
+        prepared->every_point[i] = (uint32_t)i;
+    return prepared;
+}
+
+const struct prepared_support *model_prepare(csvm_context *context, const csvm_model *model)
+{
+    struct prepared_support *present = model->prepared;
+    if (present)
+        return present;
+    struct prepared_support *ours = prepared_new(context, model);
+    if (ours && !atomic_compare_exchange_strong(&((csvm_model *)model)->prepared, &present, ours)) {
+        prepared_free(ours); /* another thread was quicker */
+        return present;
+    }
+    return ours;
+}

@@ -1,0 +1,38 @@
+/* A trained model, and prediction with it. */
+#ifndef MODEL_MODEL_H
+#define MODEL_MODEL_H
+
+#include "data/data.h"
+#include "kernel/points.h"
+#include "model/decision.h"
+#include "model/ring.h"
+
+/* The support vectors as the vector loops need them. */
+struct prepared_support {
+    struct layout layout;
+    struct points points;
+    uint32_t *every_point; /* 0, 1, 2 ... */
+};
+
+struct csvm_model {
+    struct decision decision;
+    struct kernel_formula formula;
+    double *labels; /* of the classes */
+    csvm_ring ring;
+    struct row *support;
+    uint32_t *support_rows; /* where each came in the training data; NULL if loaded */
+    double *sigmoid_a, *sigmoid_b; /* LIBSVM's probA and probB, or NULL */
+    _Atomic(struct prepared_support *) prepared; /* made by the first prediction */
+    struct pool storage;
+};
+
+/* With labels, rho and class_support allocated and zeroed, but no support vectors yet. */
+csvm_model *model_new(csvm_context *context, csvm_type type, size_t classes);
+/* Allocates the support vectors' rows, and their coefficients as zeros. */
+bool model_reserve_support(csvm_context *context, csvm_model *model, size_t count);
+void model_free(csvm_model *model);
+
+/* Thread-safe. NULL on failure. */
+const struct prepared_support *model_prepare(csvm_context *context, const csvm_model *model);
+
+#endif

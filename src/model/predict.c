@@ -1,0 +1,150 @@
+#include "model/predict.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/parallel.h"
+#include "kernel/workspace.h"
+
+enum { TILE_ROWS = TILE_BYTES / sizeof(double), MOST_ITEM_TILES = 8, ITEMS_PER_THREAD = 8 };
+
+struct job {
+    csvm_context *context;
+    const struct simd *simd;
+    const csvm_model *model;
+    const struct prepared_support *support;
+    const csvm_data *data;
+    const uint32_t *which;
+    size_t count, item_rows;
+    size_t outputs, columns;
+    struct predictions predictions;
+    atomic_size_t first_overflow; /* a row of the data, or SIZE_MAX */
+};
+
+/* What one item of the job works in. */
+struct scratch {
+    struct points points;
+    struct workspace workspace;
+    double *sums;         /* [output][row of the tile] */
+    double **column_sums; /* the sums that each column of a group feeds */
+    double *values;       /* one row's outputs */
+};
+
+static size_t row_at(const struct job *job, size_t position)
+{
+    return job->which ? job->which[position] : position;
+}
+
+static void sum_tile(const struct job *job, const struct scratch *scratch)
+{
+    const struct decision *decision = &job->model->decision;
+    struct terms terms = {.outputs = job->columns,
+                          .weights = (const double *const *)decision->coefficients};
+    memset(scratch->sums, 0, job->outputs * TILE_BYTES);
+    for (size_t group = 0; group < decision_groups(decision); group++) {
+        for (size_t column = 0; column < job->columns; column++)
+            scratch->column_sums[column] =
+                scratch->sums + decision_output(decision, group, column) * TILE_ROWS;
+        terms.which = job->support->every_point + terms.first;
+        terms.count = decision_group_size(decision, group);
+        workspace_add(&scratch->workspace, &job->support->points, &terms, scratch->column_sums);
+        terms.first += terms.count;
+    }
+}
+
+static void note_overflow(struct job *job, size_t row)
+{
+    size_t first = job->first_overflow;
+    while (row < first && !atomic_compare_exchange_weak(&job->first_overflow, &first, row))
+        continue;
+}
+
+static void decode_row(struct job *job, const struct scratch *scratch, size_t lane, size_t row)
+{
+    const csvm_model *model = job->model;
+    struct predictions to = job->predictions;
+    double *values = to.values ? to.values + row * job->outputs : scratch->values;
+    bool finite = true;
+    for (size_t k = 0; k < job->outputs; k++) {
+        values[k] = scratch->sums[k * TILE_ROWS + lane] - model->decision.rho[k];
+        finite &= fabs(values[k]) < INFINITY;
+    }
+    if (!finite) {
+        note_overflow(job, row);
+        return;
+    }
+    double label = model->labels[decision_class(&model->decision, values)];
+    if (to.labels)
+        to.labels[row] = label;
+    if (to.angles)
+        to.angles[row] = ring_angle(&model->ring, type_is_circular(model->decision.type)
+                                                      ? decision_place(&model->decision, values)
+                                                      : ring_place(&model->ring, label));
+}
+
+static bool open_scratch(const struct job *job, struct scratch *scratch, const struct row *rows,
+                         size_t count)
+{
+    csvm_context *context = job->context;
+    if (!points_build(context, &scratch->points, &job->support->layout, DOUBLE, rows, count) ||
+        !workspace_open(context, &scratch->workspace, job->simd, &scratch->points))
+        return false;
+    struct pool *pool = &scratch->workspace.storage;
+    scratch->sums = pool_take(context, pool, job->outputs, TILE_BYTES);
+    scratch->column_sums = pool_take(context, pool, job->columns, sizeof(double *));
+    scratch->values = pool_take(context, pool, job->outputs, sizeof(double));
+    return context_ok(context);
+}
+
+static void predict_item(void *argument, size_t item)
+{
+    struct job *job = argument;
+    size_t start = item * job->item_rows;
+    size_t count = smaller(job->item_rows, job->count - start);
+    struct row rows[MOST_ITEM_TILES * TILE_ROWS];
+    for (size_t i = 0; i < count; i++)
+        rows[i] = job->data->rows[row_at(job, start + i)];
+
+    struct scratch scratch = {0};
+    bool ok = open_scratch(job, &scratch, rows, count);
+    for (size_t first = 0; ok && first < count; first += TILE_ROWS) {
+        size_t lanes = smaller(TILE_ROWS, count - first);
+        workspace_load_run(&scratch.workspace, first, lanes);
+        sum_tile(job, &scratch);
+        for (size_t lane = 0; lane < lanes; lane++)
+            decode_row(job, &scratch, lane, row_at(job, start + first + lane));
+    }
+    workspace_close(&scratch.workspace);
+    points_free(&scratch.points);
+}
+
+bool model_predict(csvm_context *context, const csvm_model *model, const csvm_data *data,
+                   const uint32_t *which, size_t count, struct predictions predictions)
+{
+    const struct decision *decision = &model->decision;
+    if (predictions.angles && model->ring.size == 0)
+        return fail(context, CSVM_BAD_OPTION, "the model has no ring, so it predicts no angles");
+    size_t tiles = pieces_of(count, TILE_ROWS * ITEMS_PER_THREAD * parallel_threads(context));
+    struct job job = {.context = context,
+                      .simd = simd_chosen(context),
+                      .model = model,
+                      .support = model_prepare(context, model),
+                      .data = data,
+                      .which = which,
+                      .count = count,
+                      .item_rows = TILE_ROWS * smaller(larger(tiles, 1), MOST_ITEM_TILES),
+                      .outputs = output_count(decision->type, decision->class_count),
+                      .columns = coefficient_count(decision->type, decision->class_count),
+                      .predictions = predictions,
+                      .first_overflow = SIZE_MAX};
+    if (!job.simd || !job.support)
+        return false;
+    double values = (double)count * (double)(decision->support_count + job.outputs);
+    if (!parallel_for(context, pieces_of(count, job.item_rows),
+                      layout_nanoseconds(&job.support->layout, 2 * values), predict_item, &job))
+        return false;
+    return job.first_overflow == SIZE_MAX ||
+           fail_at_row(context, data, job.first_overflow,
+                       "the kernel overflows on this row; scale it as the training data was");
+}

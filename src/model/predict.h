@@ -1,0 +1,17 @@
+/* Batch prediction, in double: kernel values a tile of rows at a time, combined, then decoded. */
+#ifndef MODEL_PREDICT_H
+#define MODEL_PREDICT_H
+
+#include "model/model.h"
+
+/* As csvm_predict describes them; any may be NULL. */
+struct predictions {
+    double *labels, *values, *angles;
+};
+
+/* Predicts the rows `which` of `data`, or its first `count` if that is NULL. Each result goes to
+ * its row's own position. */
+bool model_predict(csvm_context *context, const csvm_model *model, const csvm_data *data,
+                   const uint32_t *which, size_t count, struct predictions predictions);
+
+#endif

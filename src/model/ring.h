@@ -1,0 +1,25 @@
+/* The labels of a ring's places, and the one conversion between angles and places. */
+#ifndef MODEL_RING_H
+#define MODEL_RING_H
+
+#include "csvm.h"
+
+struct csvm_ring {
+    int size;      /* 0 for no ring */
+    double period; /* 0 unless labels are angles, with place 0 centred on angle 0 */
+    double labels[CSVM_LARGEST_RING];
+};
+
+/* -1 if the label is not on the ring. With a period, any finite label falls in some sector. */
+int ring_place(const csvm_ring *ring, double label);
+
+/* What --angle writes for a fractional place: an angle in [0, period), or else the place. */
+double ring_angle(const csvm_ring *ring, double place);
+
+/* The shorter arc between two angles. */
+double ring_arc(const csvm_ring *ring, double angle, double other);
+
+/* The first place whose label is not its own alone, or -1 for a sound ring. */
+int ring_first_repeat(const csvm_ring *ring);
+
+#endif

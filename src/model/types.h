@@ -1,0 +1,36 @@
+/* What each svm_type is called, and the shape of its model. */
+#ifndef MODEL_TYPES_H
+#define MODEL_TYPES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "csvm.h"
+
+enum { TYPE_LIMIT = CSVM_ONE_VS_ALL + 1, MOST_CLASSES = 4096 };
+
+/* What a model's decision values are, and so how they are decoded. */
+enum outputs {
+    PAIRS,        /* one per pair of classes, which vote */
+    PLANE,        /* a point, whose sector is the class */
+    CODE_COLUMNS, /* one per column of the code table */
+    CLASSES       /* one per class, and the greatest wins; two classes need only the first */
+};
+
+struct type_traits {
+    const char *name; /* in model files */
+    enum outputs outputs;
+};
+
+/* NULL for a number that is no type. */
+const struct type_traits *type_traits(int type);
+
+/* Circular types need a ring, and their classes are its places. */
+bool type_is_circular(csvm_type type);
+
+size_t output_count(csvm_type type, size_t classes);
+
+/* Coefficients per support vector. */
+size_t coefficient_count(csvm_type type, size_t classes);
+
+#endif

@@ -1,0 +1,142 @@
+/* The outer level: pick a working set, solve it as a block, and update f everywhere in one product.
+ * When enough variables are stuck at their bounds, go on with the rest as a smaller level. */
+#include <math.h>
+
+#include "solver/state.h"
+
+/* These numbers come from timing the benchmark's tasks, and the optimum is flat around them. */
+enum { SMALLEST_SET = 256, POINTS_PER_MEMBER = 6, ROUNDS_BETWEEN_SHRINKS = 3 };
+enum { STEPS_PER_MEMBER = 20, STEPS_PER_MEMBER_IF_WHOLE = 200 };
+static const size_t LARGEST_SET[PRECISIONS] = {[SINGLE] = 1536, [DOUBLE] = 1280};
+static const double BLOCK_GAP_SHARE = 0.1;   /* of the level's gap, to which a block is solved */
+static const double BLOCK_GOAL_SHARE = 0.3;  /* but no further than this much of the goal */
+static const double CHILD_GAP_SHARE = 0.001; /* likewise for a shrunken level */
+static const double MOST_KEPT = 0.7;         /* of the variables, for a shrinking to pay */
+static const double MOST_NOISE = 0.25;       /* of the tolerance, in a single-precision result */
+
+/* Single precision goes on for as long as it makes real progress, or can finish the job. */
+static bool is_too_coarse(const struct solver *solver, double gap)
+{
+    double noise = noise_in_f(solver);
+    return solver->precision == SINGLE &&
+           !(noise < MOST_NOISE * solver->stopping.tolerance || 10 * noise < gap);
+}
+
+/* A block should cost a small part of the update that follows it, and hold the free variables. */
+static size_t set_size(const struct solver *solver, const struct level *level)
+{
+    size_t free_count = 0;
+    for (size_t i = 0; i < solver->set->count; i++)
+        free_count += level_is_free(level, level->variables[solver->set->variables[i]]);
+    size_t size = larger(larger(level->point_count / POINTS_PER_MEMBER, 2 * free_count), SMALLEST_SET);
+    return smaller(pieces_of(size, MOST_TILE_POINTS) * MOST_TILE_POINTS,
+                   LARGEST_SET[solver->precision]);
+}
+
+/* Takes the block's values back into the level, as changes. */
+static void unload_block(struct solver *solver, struct level *level)
+{
+    solver->changes.count = 0;
+    for (size_t i = 0; i < solver->set->count; i++) {
+        struct variable *variable = &level->variables[solver->set->variables[i]];
+        const struct direction *direction = &level->directions[variable->direction];
+        double alpha = fabs(solver->block.value[i]);
+        double step = alpha - variable->alpha;
+        variable->alpha = alpha;
+        if (step != 0)
+            change_beta(solver, level, variable->point,
+                        (double[2]){step * direction->x, step * direction->y});
+    }
+}
+
+static bool work_on_block(struct solver *solver, struct level *level, size_t size, double goal)
+{
+    struct working_set *set = solver->set;
+    survey_select(solver->survey, level, size, solver->marks, set);
+    if (!block_load(solver->context, &solver->block, solver->matrix, solver->precision,
+                    solver->problem, level, solver->survey, set))
+        return false;
+    if (set->count == level->variable_count)
+        solver->steps += block_solve(&solver->block, 0.9 * goal, STEPS_PER_MEMBER_IF_WHOLE * set->count);
+    else
+        solver->steps += block_solve(
+            &solver->block, fmax(BLOCK_GAP_SHARE * solver->survey->gap, BLOCK_GOAL_SHARE * goal),
+            STEPS_PER_MEMBER * set->count);
+    unload_block(solver, level);
+    return spread_changes(solver, level);
+}
+
+/* Keeps the working set's members, under their numbers in the child. */
+static void carry_set_down(struct working_set *set, const struct level *child)
+{
+    size_t kept = 0;
+    for (size_t i = 0, v = 0; i < set->count; i++) {
+        while (v < child->variable_count && child->parent_variable[v] < set->variables[i])
+            v++;
+        if (v < child->variable_count && child->parent_variable[v] == set->variables[i])
+            set->variables[kept++] = (uint32_t)v;
+    }
+    set->count = kept;
+}
+
+/* Solves the level of the `active` variables in solver->listed, and brings the result back. */
+static enum outcome solve_shrunk(struct solver *solver, struct level *level, size_t active,
+                                 double goal)
+{
+    struct level child;
+    enum outcome outcome = FAILED;
+    if (level_shrink(solver->context, level, solver->listed, active, &child)) {
+        carry_set_down(solver->set, &child);
+        outcome = solve_level(solver, &child, fmax(goal, CHILD_GAP_SHARE * solver->survey->gap));
+    }
+    if (outcome != FAILED) {
+        for (size_t i = 0; i < solver->set->count; i++)
+            solver->set->variables[i] = child.parent_variable[solver->set->variables[i]];
+        level_merge(level, &child, &solver->changes);
+        if (outcome != TOO_COARSE && !spread_changes_outside(solver, level, &child))
+            outcome = FAILED;
+    }
+    level_free(&child);
+    return outcome;
+}
+
+/* Whether the level is finished, for better or worse, and if so how. */
+static bool is_finished(struct solver *solver, double goal, enum outcome *outcome)
+{
+    double gap = solver->survey->gap;
+    if (isnan(gap) || is_too_coarse(solver, gap))
+        *outcome = TOO_COARSE;
+    else if (gap < goal)
+        *outcome = SOLVED;
+    else if (solver->steps >= solver->most_steps || gap < noise_in_f(solver))
+        *outcome = STALLED;
+    else if (!report_progress(solver, gap))
+        *outcome = FAILED;
+    else
+        return false;
+    return true;
+}
+
+enum outcome solve_level(struct solver *solver, struct level *level, double goal)
+{
+    for (size_t round = 1;; round++) {
+        enum outcome outcome = FAILED;
+        size_t size = set_size(solver, level);
+        survey_level(solver->survey, solver->problem, level, size / 2);
+        if (is_finished(solver, goal, &outcome))
+            return outcome;
+
+        size_t active = level->variable_count;
+        if (solver->stopping.shrinking && active > size && round % ROUNDS_BETWEEN_SHRINKS == 0)
+            active = survey_active(solver->survey, level, solver->listed);
+        if ((double)active < MOST_KEPT * (double)level->variable_count) {
+            outcome = solve_shrunk(solver, level, active, goal);
+            if (outcome == TOO_COARSE || outcome == FAILED)
+                return outcome;
+        } else if (!work_on_block(solver, level, size, goal)) {
+            return FAILED;
+        } else if (solver->changes.count == 0) {
+            return solver->precision == SINGLE ? TOO_COARSE : STALLED;
+        }
+    }
+}

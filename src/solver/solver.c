@@ -1,0 +1,122 @@
+#include <math.h>
+#include <stdlib.h>
+
+#include "solver/state.h"
+
+/* Three times LIBSVM's limit on iterations, as a block's steps each gain less than its do. */
+enum { FEWEST_STEPS_ALLOWED = 30000000, STEPS_ALLOWED_PER_VARIABLE = 300 };
+
+struct solver *solver_open(csvm_context *context, struct matrix *matrix,
+                           const struct problem *problem)
+{
+    struct solver *solver = allocate(context, 1, sizeof *solver);
+    if (!solver)
+        return NULL;
+    size_t count = problem->point_count;
+    *solver = (struct solver){.context = context, .matrix = matrix, .problem = problem};
+    solver->top = (struct level){.dimensions = problem->dimensions,
+                                 .point_count = count,
+                                 .points = problem->points,
+                                 .bounds = problem->bounds};
+    struct pool *pool = &solver->top.storage;
+    solver->set = pool_take(context, pool, 1, sizeof *solver->set);
+    solver->survey = pool_take(context, pool, 1, sizeof *solver->survey);
+    solver->changes.points = pool_take(context, pool, count, sizeof(uint32_t));
+    for (size_t k = 0; k < problem->dimensions; k++)
+        solver->changes.amounts[k] = pool_take(context, pool, count, sizeof(double));
+    if (level_reserve(context, &solver->top) && context_ok(context))
+        return solver;
+    solver_close(solver);
+    return NULL;
+}
+
+void solver_close(struct solver *solver)
+{
+    if (!solver)
+        return;
+    block_free(&solver->block);
+    level_free(&solver->top);
+    free(solver);
+}
+
+static enum outcome solve_top(struct solver *solver)
+{
+    solver->set->count = 0;
+    if (!follow_multipliers(solver))
+        return FAILED;
+    return solve_level(solver, &solver->top, solver->stopping.tolerance);
+}
+
+/* With no free variable, the optimality conditions leave an interval, and we take its middle. */
+static double group_rho(const struct solver *solver, size_t group)
+{
+    const struct level *top = &solver->top;
+    double sum = 0;
+    size_t free_count = 0;
+    for (size_t v = 0; v < top->variable_count; v++) {
+        const struct direction *direction = &top->directions[top->variables[v].direction];
+        if (direction->group == group && level_is_free(top, top->variables[v])) {
+            sum -= direction->x * level_slope(top, top->variables[v]);
+            free_count++;
+        }
+    }
+    if (free_count > 0)
+        return sum / (double)free_count;
+    double most = -solver->survey->best[2 * group];
+    double least = solver->survey->best[2 * group + 1];
+    if (isfinite(most) && isfinite(least))
+        return (most + least) / 2;
+    return isfinite(most) ? most : isfinite(least) ? least : 0;
+}
+
+static void summarise(const struct solver *solver, struct solution *solution)
+{
+    const struct level *top = &solver->top;
+    *solution = (struct solution){.gap = solver->survey->gap,
+                                  .converged = solver->survey->gap < solver->stopping.tolerance,
+                                  .steps = solver->steps,
+                                  .beta = {top->beta[0], top->beta[1]}};
+    for (size_t v = 0; v < top->variable_count; v++) {
+        struct variable variable = top->variables[v];
+        double gain = top->directions[variable.direction].gain;
+        solution->objective -= variable.alpha * (gain + level_slope(top, variable)) / 2;
+    }
+    for (size_t group = 0; group < solver->problem->groups; group++)
+        solution->rho[group] = group_rho(solver, group);
+}
+
+/* In single precision for as long as that is good enough, and then in double. */
+static bool solve_precisely(struct solver *solver)
+{
+    enum outcome outcome = TOO_COARSE;
+    if (solver->precision == SINGLE && isfinite(matrix_error(solver->matrix, SINGLE)))
+        outcome = solve_top(solver);
+    if (outcome == TOO_COARSE && (solver->precision == DOUBLE || switch_to_double(solver)))
+        outcome = solve_top(solver);
+    if (outcome == TOO_COARSE)
+        return fail(solver->context, CSVM_BAD_INPUT,
+                    "the kernel overflows: scale the features, or lower -g, -d or -c");
+    return outcome != FAILED;
+}
+
+bool solver_run(struct solver *solver, struct multipliers *multipliers, struct stopping stopping,
+                struct solution *solution)
+{
+    assign_headings(solver->problem, multipliers);
+    solver->top.variables = multipliers->variables;
+    solver->top.variable_count = multipliers->count;
+    solver->top.directions = multipliers->directions;
+    solver->stopping = stopping;
+    solver->most_steps =
+        solver->steps + larger(FEWEST_STEPS_ALLOWED, STEPS_ALLOWED_PER_VARIABLE * multipliers->count);
+    solver->first_gap = solver->done = 0;
+
+    struct pool scratch = {0};
+    solver->listed = pool_take(solver->context, &scratch, multipliers->count, sizeof(uint32_t));
+    solver->marks = pool_take_zeroed(solver->context, &scratch, multipliers->count, 1);
+    bool ok = solver->listed && solver->marks && solve_precisely(solver);
+    pool_free(&scratch);
+    if (ok)
+        summarise(solver, solution);
+    return ok && report_progress(solver, 0);
+}

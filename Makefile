@@ -1,26 +1,112 @@
+# make              the programs and the library, here at the top
+# make setup        installs missing packages, for the goals named with it: make setup demo
+# make demo         forecasts wind direction
+# make test         the tests, plain and under the sanitizers
+# make lint         formatting and static checks
+# make bench DATA=folder
+# make install, make uninstall, with PREFIX and DESTDIR; make dist; make clean
+
+VERSION := $(shell sed -n 's/^.define CSVM_VERSION "\(.*\)"/\1/p' csvm.h)
+PREFIX ?= /usr/local
+BINDIR ?= $(PREFIX)/bin
+LIBDIR ?= $(PREFIX)/lib
+INCLUDEDIR ?= $(PREFIX)/include
+MANDIR ?= $(PREFIX)/share/man
+CFLAGS ?= -O3
 BUILD ?= build/release
-CFLAGS ?= -O3 -g
-WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wstrict-prototypes
+
+# With `setup` or `clean` among the goals, order matters, so each goal gets a make of its own.
+ifneq ($(and $(filter setup clean,$(MAKECMDGOALS)),$(word 2,$(MAKECMDGOALS))),)
+.PHONY: in-turn $(MAKECMDGOALS)
+$(MAKECMDGOALS): in-turn ; @:
+in-turn:
+	@for goal in $(MAKECMDGOALS); do \
+	    $(MAKE) --no-print-directory $$goal SETUP_FOR="$(MAKECMDGOALS)" || exit; done
+else
+
+ifeq ($(filter -j%,$(MAKEFLAGS)),)
+MAKEFLAGS += -j$(shell getconf _NPROCESSORS_ONLN)
+endif
+MAKEFLAGS += --no-print-directory
+QUIET = $(if $(VERBOSE),,@echo "  $(1) $@";)
+
+PROGRAMS := svm-train svm-predict svm-scale circular-codes
+LIBRARIES := libsvm.so.4 libsvm.a
+
+# Outside the vector loops nothing is fused, so that binning and scaling round alike everywhere.
 LANGUAGE := -std=c11 -D_GNU_SOURCE -fopenmp -I. -Isrc
-ALL_CFLAGS = $(LANGUAGE) $(WARNINGS) -fPIC -fvisibility=hidden -ffp-contract=off -MMD -MP $(CFLAGS)
-SETS := baseline avx2 avx512
+WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wstrict-prototypes \
+            -Wno-missing-field-initializers $(if $(WERROR),-Werror)
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -fPIC -fvisibility=hidden -ffp-contract=off -MMD -MP \
+          $(CPPFLAGS) $(CFLAGS)
+LINK = $(CC) $(CFLAGS) $(LDFLAGS) -fopenmp
+
+# Each vector loop is compiled once for each instruction set and precision.
+SETS := baseline $(if $(filter x86_64%,$(shell $(CC) -dumpmachine 2>/dev/null)),avx2 avx512)
 FLAGS_avx2 := -mavx2 -mfma
 FLAGS_avx512 := -mavx512f -mfma
 LOOPS := $(wildcard src/simd/*_loops.c)
-CORE := $(filter-out src/cli/% $(LOOPS),$(wildcard src/*/*.c)) csvm.c
-VARIANTS := $(foreach s,$(SETS),$(s)_32 $(s)_64)
-OBJ := $(CORE:%.c=$(BUILD)/%.o) $(foreach v,$(VARIANTS),$(LOOPS:%.c=$(BUILD)/%.$(v).o))
-CLI := $(patsubst %.c,$(BUILD)/%.o,$(wildcard src/cli/*.c))
-all: svm-train svm-predict circular-codes
-svm-train svm-predict circular-codes: %: $(BUILD)/%.o $(CLI) $(OBJ)
-	$(CC) $(CFLAGS) -fopenmp $^ -lm -o $@
-$(BUILD)/%.o: %.c
+VARIANTS := $(foreach set,$(SETS),$(set)_32 $(set)_64)
+
+CORE := $(filter-out src/cli/% $(LOOPS),$(wildcard src/*/*.c)) csvm.c svm.c
+OBJECTS := $(CORE:%.c=$(BUILD)/%.o) $(foreach variant,$(VARIANTS),$(LOOPS:%.c=$(BUILD)/%.$(variant).o))
+CLI_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard src/cli/*.c))
+
+.PHONY: all setup demo bench install uninstall dist clean
+.DELETE_ON_ERROR:
+
+all: $(PROGRAMS) $(LIBRARIES) libsvm.so
+
+$(PROGRAMS) $(LIBRARIES): %: $(BUILD)/%
+	@rm -f $@ && cp $< $@
+
+libsvm.so: libsvm.so.4
+	@ln -sf $< $@
+
+$(PROGRAMS:%=$(BUILD)/%): $(BUILD)/%: $(BUILD)/%.o $(CLI_OBJECTS) $(BUILD)/libsvm.a
+	$(call QUIET,LD)$(LINK) $^ -lm -o $@
+
+# It is never unloaded, since idle OpenMP threads and the fork handler outlive a call.
+$(BUILD)/libsvm.so.4: $(OBJECTS)
+	$(call QUIET,LD)$(LINK) -shared -Wl,-soname,libsvm.so.4 -Wl,-z,nodelete $^ -lm -o $@
+
+# One object with the inner names made local, so that they cannot clash with a program's own.
+$(BUILD)/libsvm.a: $(OBJECTS)
+	$(call QUIET,AR)$(CC) -r -nostdlib $^ -o $(BUILD)/libsvm.o
+	@$(shell $(CC) -print-prog-name=objcopy) --localize-hidden $(BUILD)/libsvm.o
+	@rm -f $@ && $(AR) rcs $@ $(BUILD)/libsvm.o
+
+$(BUILD)/%.o: %.c Makefile | needs-build
 	@mkdir -p $(@D)
-	$(CC) $(ALL_CFLAGS) -c $< -o $@
-define variant
-$$(BUILD)/%.$(1)_$(2).o: %.c
+	$(call QUIET,CC)$(COMPILE) -c $< -o $@
+
+define VARIANT_RULE
+$$(BUILD)/%.$(1)_$(2).o: %.c Makefile | needs-build
 	@mkdir -p $$(@D)
-	$$(CC) $$(ALL_CFLAGS) -ffp-contract=fast $$(FLAGS_$(1)) -DSIMD_SET=$(1) -DREAL_BITS=$(2) -c $$< -o $$@
+	$$(call QUIET,CC)$$(COMPILE) -ffp-contract=fast $$(FLAGS_$(1)) -DSIMD_SET=$(1) -DREAL_BITS=$(2) \
+	    -c $$< -o $$@
 endef
-$(foreach s,$(SETS),$(foreach b,32 64,$(eval $(call variant,$(s),$(b)))))
--include $(OBJ:.o=.d) $(CLI:.o=.d) $(wildcard $(BUILD)/*.d)
+$(foreach set,$(SETS),$(foreach bits,32 64,$(eval $(call VARIANT_RULE,$(set),$(bits)))))
+
+.PHONY: needs-build needs-test needs-lint needs-bench
+needs-build needs-test needs-lint needs-bench: needs-%:
+	@CC="$(CC)" sh scripts/packages.sh check $*
+
+setup:
+	@CC="$(CC)" sh scripts/packages.sh install build \
+	    $(or $(filter-out setup,$(SETUP_FOR)),test)
+
+demo: $(PROGRAMS)
+	@bash examples/wind/demo.sh . build/demo
+
+bench: all needs-bench
+	@test -n "$(DATA)" || { echo "Name the folder of data sets: make bench DATA=folder"; exit 1; }
+	python3 bench/run.py --data "$(DATA)" $(BENCH_FLAGS)
+
+include scripts/install.mk scripts/lint.mk tests/tests.mk
+
+clean:
+	rm -rf build $(PROGRAMS) $(LIBRARIES) libsvm.so
+
+-include $(wildcard $(BUILD)/*.d $(BUILD)/*/*.d $(BUILD)/src/*/*.d)
+endif

@@ -36,7 +36,8 @@ static void print_matrix(struct arguments *arguments, bool is_loss)
     for (int place = 0; place < size; place++)
         for (int column = 0; column < columns; column++)
             printf("%d%c",
-                   is_loss ? csvm_ring_distance(size, place, column) : csvm_code(size, place, column),
+                   is_loss ? csvm_ring_distance(size, place, column)
+                           : csvm_code(size, place, column),
                    column + 1 < columns ? ' ' : '\n');
 }
 
@@ -53,7 +54,7 @@ static void open_output(struct program *program, char **files)
 {
     const char *path = files[1] ? files[1] : "-";
     program_plan_output(program, path, files, 1);
-    program_check(program, csvm_output_open(program->context, path, &program->output));
+    program_open_output(program, path);
 }
 
 static void encode(struct program *program, struct arguments *arguments)
@@ -106,11 +107,7 @@ static void decode(struct program *program, struct arguments *arguments)
     size_t columns = (size_t)csvm_code_columns(csvm_ring_size(ring));
     program_check(program, csvm_reader_open(program->context, files[0], columns, &reader));
     open_output(program, files);
-    for (;;) {
-        csvm_data *batch = NULL;
-        program_check(program, csvm_reader_next(program->context, reader, BATCH_ROWS, &batch));
-        if (!batch)
-            break;
+    for (csvm_data *batch = NULL; (batch = program_next_batch(program, reader, BATCH_ROWS));) {
         decode_batch(program, ring, files[0], batch);
         csvm_data_free(batch);
     }
@@ -135,6 +132,6 @@ int main(int argc, char **argv)
     else
         arguments_misuse(&arguments, "unknown command");
     if (program.output)
-        program_check(&program, csvm_output_commit(program.context, program.output));
+        program_commit_output(&program);
     return program_finish(&program);
 }

@@ -6,22 +6,24 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/number.h"
 #include "data/arrays.h"
 #include "io/model_file.h"
 #include "io/reader.h"
 #include "io/row_syntax.h"
-#include "learn/fit.h"
+#include "io/scaling_files.h"
+#include "learn/advice.h"
 #include "learn/ring_choice.h"
 #include "model/codes.h"
 #include "model/predict.h"
-#include "select/cross_validation.h"
+#include "model/probability.h"
+#include "select/jobs.h"
 #include "select/scores.h"
-
-static const char OUTPUT_COMPLAINT[] = "can't open output file";
 
 struct csvm_reader {
     struct source source;
     size_t labels_per_row;
+    bool has_rows;
     char path[];
 };
 
@@ -121,7 +123,8 @@ csvm_status csvm_reader_open(csvm_context *context, const char *path, size_t lab
     if (!*reader)
         return context->status;
     (*reader)->labels_per_row = labels_per_row;
-    if (!source_open(context, &(*reader)->source, memcpy((*reader)->path, path, path_size), "input")) {
+    if (!source_open(context, &(*reader)->source, memcpy((*reader)->path, path, path_size),
+                     "input")) {
         csvm_reader_close(*reader);
         *reader = NULL;
     }
@@ -138,6 +141,9 @@ csvm_status csvm_reader_next(csvm_context *context, csvm_reader *reader, size_t 
         data_free(*batch);
         *batch = NULL;
     }
+    reader->has_rows |= *batch != NULL;
+    if (!reader->has_rows)
+        context_record(context, CSVM_BAD_INPUT, "%s: no rows", reader->source.name);
     return context->status;
 }
 
@@ -148,17 +154,10 @@ void csvm_reader_close(csvm_reader *reader)
     free(reader);
 }
 
-csvm_status csvm_output_check(csvm_context *context, const char *path)
-{
-    context_begin(context);
-    output_check(context, path, OUTPUT_COMPLAINT);
-    return context->status;
-}
-
 csvm_status csvm_output_open(csvm_context *context, const char *path, csvm_output **output)
 {
     context_begin(context);
-    *output = output_open(context, path, OUTPUT_COMPLAINT);
+    *output = output_open(context, path, "can't open output file");
     return context->status;
 }
 
@@ -170,6 +169,12 @@ void csvm_output_text(csvm_output *output, const char *text)
 void csvm_output_number(csvm_output *output, double value)
 {
     text_add_number(&output->buffer, value);
+}
+
+void csvm_output_rounded(csvm_output *output, double value, int digits)
+{
+    text_add_rounded(&output->buffer, value,
+                     digits >= 1 && digits < ALL_DIGITS ? digits : ALL_DIGITS);
 }
 
 void csvm_output_features(csvm_output *output, const csvm_data *data, size_t row)
@@ -293,13 +298,15 @@ int csvm_code_decode(int size, const double *values)
     return code_decode(size, values);
 }
 
-/* svm.h leaves a gamma of 0 alone, as LIBSVM's library does, so the default is applied here. */
-static csvm_options with_default_gamma(const csvm_options *options, const csvm_data *data)
+/* What LIBSVM leaves to its program, and so svm.h does not do: the default gamma, and advice. */
+static csvm_options settle_options(const csvm_context *context, const csvm_options *options,
+                                   const csvm_data *data)
 {
     csvm_options settled = *options;
     int largest_index = data_largest_index(data);
     if (settled.formula.gamma == 0 && largest_index > 0)
         settled.formula.gamma = 1.0 / largest_index;
+    warn_if_unscaled(context, data, settled.formula);
     return settled;
 }
 
@@ -307,10 +314,11 @@ csvm_status csvm_train(csvm_context *context, const csvm_data *data, const csvm_
                        csvm_model **model)
 {
     context_begin(context);
-    csvm_options settled = with_default_gamma(options, data);
-    *model = train_model(context, data, &settled);
-    if (*model &&
-        !rows_own(context, &(*model)->storage, (*model)->support, (*model)->decision.support_count)) {
+    csvm_options settled = settle_options(context, options, data);
+    struct random random = random_seeded(1);
+    *model = train_model(context, data, &settled, &random);
+    if (*model && !rows_own(context, &(*model)->storage, (*model)->support,
+                            (*model)->decision.support_count)) {
         model_free(*model);
         *model = NULL;
     }
@@ -321,6 +329,13 @@ csvm_status csvm_model_save(csvm_context *context, const csvm_model *model, cons
 {
     context_begin(context);
     model_save(context, model, path);
+    return context->status;
+}
+
+csvm_status csvm_model_check_path(csvm_context *context, const char *path)
+{
+    context_begin(context);
+    model_check_path(context, path);
     return context->status;
 }
 
@@ -385,6 +400,16 @@ size_t csvm_model_outputs(const csvm_model *model)
     return output_count(model->decision.type, model->decision.class_count);
 }
 
+int csvm_model_is_calibrated(const csvm_model *model)
+{
+    return decision_is_calibrated(&model->decision);
+}
+
+double csvm_model_laplace_scale(const csvm_model *model)
+{
+    return decision_laplace_scale(&model->decision);
+}
+
 const csvm_ring *csvm_model_ring(const csvm_model *model)
 {
     return model->ring.size > 0 ? &model->ring : NULL;
@@ -395,14 +420,23 @@ csvm_status csvm_predict(csvm_context *context, const csvm_model *model, const c
 {
     context_begin(context);
     model_predict(context, model, data, NULL, data->count,
-                  (struct predictions){labels, values, angles});
+                  (struct predictions){labels, values, angles, NULL});
+    return context->status;
+}
+
+csvm_status csvm_predict_probabilities(csvm_context *context, const csvm_model *model,
+                                       const csvm_data *data, double *labels, double *probabilities)
+{
+    context_begin(context);
+    model_predict(context, model, data, NULL, data->count,
+                  (struct predictions){labels, NULL, NULL, probabilities});
     return context->status;
 }
 
 csvm_status csvm_scores_new(csvm_context *context, const csvm_model *model, csvm_scores **scores)
 {
     context_begin(context);
-    *scores = scores_new(context, &model->ring);
+    *scores = scores_new(context, model->decision.type, &model->ring);
     return context->status;
 }
 
@@ -430,8 +464,67 @@ csvm_status csvm_cross_validate(csvm_context *context, const csvm_data *data,
     context_begin(context);
     if (scores)
         *scores = NULL;
-    csvm_options settled = with_default_gamma(options, data);
+    csvm_options settled = settle_options(context, options, data);
     struct random random = random_seeded(1);
     cross_validate(context, data, &settled, folds, &random, labels, scores);
     return context->status;
+}
+
+csvm_status csvm_scaling_new(csvm_context *context, double lower, double upper,
+                             csvm_scaling **scaling)
+{
+    context_begin(context);
+    *scaling = scaling_new(context, (struct interval){lower, upper});
+    return context->status;
+}
+
+csvm_status csvm_scaling_set_label_limits(csvm_context *context, csvm_scaling *scaling,
+                                          double lower, double upper)
+{
+    context_begin(context);
+    scaling_set_label_limits(context, scaling, (struct interval){lower, upper});
+    return context->status;
+}
+
+csvm_status csvm_scaling_load(csvm_context *context, csvm_scaling *scaling, const char *path)
+{
+    context_begin(context);
+    ranges_load(context, scaling, path);
+    return context->status;
+}
+
+csvm_status csvm_scaling_observe(csvm_context *context, csvm_scaling *scaling,
+                                 const csvm_data *batch)
+{
+    context_begin(context);
+    scaling_observe(context, scaling, batch);
+    return context->status;
+}
+
+csvm_status csvm_scaling_settle(csvm_context *context, csvm_scaling *scaling)
+{
+    context_begin(context);
+    scaling_settle(context, scaling);
+    return context->status;
+}
+
+csvm_status csvm_scaling_write_ranges(csvm_context *context, const csvm_scaling *scaling,
+                                      csvm_output *output)
+{
+    context_begin(context);
+    ranges_write(context, scaling, output);
+    return context->status;
+}
+
+csvm_status csvm_scaling_write_rows(csvm_context *context, csvm_scaling *scaling,
+                                    const csvm_data *batch, csvm_output *output)
+{
+    context_begin(context);
+    scaled_rows_write(context, scaling, batch, output);
+    return context->status;
+}
+
+void csvm_scaling_free(csvm_scaling *scaling)
+{
+    scaling_free(scaling);
 }

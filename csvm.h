@@ -22,6 +22,7 @@ typedef struct csvm_options csvm_options;
 typedef struct csvm_ring csvm_ring;
 typedef struct csvm_model csvm_model;
 typedef struct csvm_scores csvm_scores;
+typedef struct csvm_scaling csvm_scaling;
 
 typedef enum csvm_status {
     CSVM_OK,
@@ -34,14 +35,24 @@ typedef enum csvm_status {
 
 /* The numbers are those of svm-train's -s and -t. */
 typedef enum csvm_type {
-    CSVM_C_SVC = 0,
-    CSVM_CIRCULAR = 5,
-    CSVM_BINARY_RELEVANCE = 6,
-    CSVM_CIRCULAR_ADJACENT = 7,
-    CSVM_ONE_VS_ALL = 8
+    CSVM_C_SVC,
+    CSVM_NU_SVC,
+    CSVM_ONE_CLASS,
+    CSVM_EPSILON_SVR,
+    CSVM_NU_SVR,
+    CSVM_CIRCULAR,
+    CSVM_BINARY_RELEVANCE,
+    CSVM_CIRCULAR_ADJACENT,
+    CSVM_ONE_VS_ALL
 } csvm_type;
 
-typedef enum csvm_kernel { CSVM_LINEAR, CSVM_POLYNOMIAL, CSVM_RBF, CSVM_SIGMOID } csvm_kernel;
+typedef enum csvm_kernel {
+    CSVM_LINEAR,
+    CSVM_POLYNOMIAL,
+    CSVM_RBF,
+    CSVM_SIGMOID,
+    CSVM_PRECOMPUTED
+} csvm_kernel;
 
 /* ---- Context: threads, callbacks and the last failure ---------------------------------------- */
 
@@ -67,7 +78,8 @@ void csvm_context_set_progress(csvm_context *context, csvm_progress_callback *pr
 /* Arrays are copied, and column j becomes feature j + 1. `labels` may be NULL for prediction. */
 csvm_status csvm_data_from_dense(csvm_context *context, size_t rows, size_t columns,
                                  const double *values, const double *labels, csvm_data **data);
-/* Compressed sparse rows: row i is entries starts[i] to starts[i + 1] - 1, in rising columns. */
+/* Compressed sparse rows: row i is entries starts[i] to starts[i + 1] - 1, in rising columns.
+ * Zeros that are listed are kept, as the precomputed kernel needs, with its serials in column 0. */
 csvm_status csvm_data_from_sparse(csvm_context *context, size_t rows, const size_t *starts,
                                   const int *columns, const double *values, const double *labels,
                                   csvm_data **data);
@@ -84,20 +96,21 @@ void csvm_data_free(csvm_data *data);
 /* Reads a file in batches. Each row starts with `labels_per_row` numbers: 1 for a data file. */
 csvm_status csvm_reader_open(csvm_context *context, const char *path, size_t labels_per_row,
                              csvm_reader **reader);
-/* Gives up to `most_rows` rows, or NULL at the end. It waits for a pipe only if no row is ready. */
+/* Gives up to `most_rows` rows, or NULL at the end. It waits for a pipe only if no row is ready.
+ * A file with no rows at all is an error. */
 csvm_status csvm_reader_next(csvm_context *context, csvm_reader *reader, size_t most_rows,
                              csvm_data **batch);
 void csvm_reader_close(csvm_reader *reader);
 
 /* ---- Output: a regular file is replaced whole or not at all ---------------------------------- */
 
-/* Fails if csvm_output_open would, but touches nothing: for use before a long job. */
-csvm_status csvm_output_check(csvm_context *context, const char *path);
 csvm_status csvm_output_open(csvm_context *context, const char *path, csvm_output **output);
 /* The writing calls only buffer. Their failures are reported by the next flush or commit. */
 void csvm_output_text(csvm_output *output, const char *text);
 /* With enough digits to be read back exactly, and a decimal point in every locale. */
 void csvm_output_number(csvm_output *output, double value);
+/* As "%.*g" would write it, for 1 to 17 digits. */
+void csvm_output_rounded(csvm_output *output, double value, int digits);
 /* " index:value" for each feature of a row. */
 void csvm_output_features(csvm_output *output, const csvm_data *data, size_t row);
 csvm_status csvm_output_flush(csvm_context *context, csvm_output *output);
@@ -108,17 +121,20 @@ void csvm_output_close(csvm_output *output);
 /* ---- Options --------------------------------------------------------------------------------- */
 
 typedef enum csvm_option {
-    CSVM_TYPE,       /* -s, a csvm_type: CSVM_C_SVC */
-    CSVM_KERNEL,     /* -t, a csvm_kernel: CSVM_RBF */
-    CSVM_DEGREE,     /* -d: 3 */
-    CSVM_GAMMA,      /* -g: 0, which means 1 / (the largest feature index) */
-    CSVM_COEF0,      /* -r: 0 */
-    CSVM_COST,       /* -c: 1 */
-    CSVM_CACHE_SIZE, /* -m, in MiB for the whole call: 100 */
-    CSVM_TOLERANCE,  /* -e: 0.001 */
-    CSVM_SHRINKING,  /* -h, 0 or 1: 1 */
-    CSVM_PERIOD,     /* --period: none */
-    CSVM_SECTORS     /* --sectors: the period if that is a whole number up to 60, else 16 */
+    CSVM_TYPE,        /* -s, a csvm_type: CSVM_C_SVC */
+    CSVM_KERNEL,      /* -t, a csvm_kernel: CSVM_RBF */
+    CSVM_DEGREE,      /* -d: 3 */
+    CSVM_GAMMA,       /* -g: 0, which means 1 / (the largest feature index) */
+    CSVM_COEF0,       /* -r: 0 */
+    CSVM_COST,        /* -c: 1 */
+    CSVM_NU,          /* -n: 0.5 */
+    CSVM_EPSILON,     /* -p: 0.1 */
+    CSVM_PROBABILITY, /* -b, 0 or 1: 0 */
+    CSVM_CACHE_SIZE,  /* -m, in MiB for the whole call: 100 */
+    CSVM_TOLERANCE,   /* -e: 0.001 */
+    CSVM_SHRINKING,   /* -h, 0 or 1: 1 */
+    CSVM_PERIOD,      /* --period: none */
+    CSVM_SECTORS      /* --sectors: the period if that is a whole number up to 60, else 16 */
 } csvm_option;
 
 /* NULL if there is no memory. The defaults are those above. */
@@ -161,6 +177,8 @@ int csvm_code_decode(int size, const double *values);
 csvm_status csvm_train(csvm_context *context, const csvm_data *data, const csvm_options *options,
                        csvm_model **model);
 csvm_status csvm_model_save(csvm_context *context, const csvm_model *model, const char *path);
+/* Fails if the path cannot be saved to, but changes nothing: for use before a long training. */
+csvm_status csvm_model_check_path(csvm_context *context, const char *path);
 csvm_status csvm_model_load(csvm_context *context, const char *path, csvm_model **model);
 /* The text of the model file, which the caller releases with free(). */
 csvm_status csvm_model_to_text(csvm_context *context, const csvm_model *model, char **text);
@@ -168,21 +186,33 @@ csvm_status csvm_model_from_text(csvm_context *context, const char *text, csvm_m
 void csvm_model_free(csvm_model *model);
 
 csvm_type csvm_model_type(const csvm_model *model);
+/* As in LIBSVM, a regression or one-class model has 2 classes, and NULL for their labels. */
 size_t csvm_model_classes(const csvm_model *model);
 const double *csvm_model_labels(const csvm_model *model);
 size_t csvm_model_support_vectors(const csvm_model *model);
 /* Decision values per row. */
 size_t csvm_model_outputs(const csvm_model *model);
+/* Whether the model was trained with CSVM_PROBABILITY. */
+int csvm_model_is_calibrated(const csvm_model *model);
+/* The scale of a calibrated regression's Laplace errors, or else 0. */
+double csvm_model_laplace_scale(const csvm_model *model);
 /* NULL if the model has no ring. It belongs to the model. */
 const csvm_ring *csvm_model_ring(const csvm_model *model);
 
 /* Fills, for each row, whichever of these is not NULL. No result depends on the other rows.
- *   labels  the predicted label
+ *   labels  the predicted label, or number; +1 or -1 for one-class
  *   values  csvm_model_outputs() decision values
  *   angles  the direction of the row's point in the plane, or its sector's centre for a type that
- *           has no plane: an angle if the ring has a period, else a fractional place. Needs a ring. */
+ *           has no plane: an angle if the ring has a period, else a fractional place. Needs a ring.
+ */
 csvm_status csvm_predict(csvm_context *context, const csvm_model *model, const csvm_data *data,
                          double *labels, double *values, double *angles);
+
+/* For a calibrated model that is no regression. `probabilities` gets csvm_model_classes() values
+ * per row, or P(normal) and P(outlier), and a classifier's label is its most probable class. */
+csvm_status csvm_predict_probabilities(csvm_context *context, const csvm_model *model,
+                                       const csvm_data *data, double *labels,
+                                       double *probabilities);
 
 /* ---- Scores and cross-validation ------------------------------------------------------------- */
 
@@ -191,10 +221,12 @@ typedef enum csvm_score {
     CSVM_ROWS_SCORED,
     CSVM_ROWS_OFF_RING, /* not scored, since their labels are not on the ring */
     CSVM_ROWS_CORRECT,
-    CSVM_ACCURACY,      /* percent */
-    CSVM_CIRCULAR_MAE,  /* steps; needs a ring */
-    CSVM_LARGE_ERRORS,  /* percent at the greatest distance; needs a ring */
-    CSVM_ANGULAR_ERROR  /* in the labels' unit; needs a period */
+    CSVM_ACCURACY,           /* percent */
+    CSVM_CIRCULAR_MAE,       /* steps; needs a ring */
+    CSVM_LARGE_ERRORS,       /* percent at the greatest distance; needs a ring */
+    CSVM_ANGULAR_ERROR,      /* in the labels' unit; needs a period */
+    CSVM_SQUARED_ERROR,      /* the mean; for a regression, which has no accuracy */
+    CSVM_SQUARED_CORRELATION /* likewise */
 } csvm_score;
 
 /* Running scores for the predictions of `model`. */
@@ -210,6 +242,27 @@ void csvm_scores_free(csvm_scores *scores);
 csvm_status csvm_cross_validate(csvm_context *context, const csvm_data *data,
                                 const csvm_options *options, size_t folds, double *labels,
                                 csvm_scores **scores);
+
+/* ---- Scaling each feature to a range, as svm-scale does -------------------------------------- */
+
+/* Features will go to [lower, upper], and labels stay as they are unless limits are set for them.
+ */
+csvm_status csvm_scaling_new(csvm_context *context, double lower, double upper,
+                             csvm_scaling **scaling);
+csvm_status csvm_scaling_set_label_limits(csvm_context *context, csvm_scaling *scaling,
+                                          double lower, double upper);
+/* Takes the limits and ranges of a range file, in place of those of the data. */
+csvm_status csvm_scaling_load(csvm_context *context, csvm_scaling *scaling, const char *path);
+/* Show it every batch of the data, and then settle it, once. */
+csvm_status csvm_scaling_observe(csvm_context *context, csvm_scaling *scaling,
+                                 const csvm_data *batch);
+csvm_status csvm_scaling_settle(csvm_context *context, csvm_scaling *scaling);
+/* These two need a settled scaling. They write a range file, and scaled rows. */
+csvm_status csvm_scaling_write_ranges(csvm_context *context, const csvm_scaling *scaling,
+                                      csvm_output *output);
+csvm_status csvm_scaling_write_rows(csvm_context *context, csvm_scaling *scaling,
+                                    const csvm_data *batch, csvm_output *output);
+void csvm_scaling_free(csvm_scaling *scaling);
 
 #ifdef __cplusplus
 }

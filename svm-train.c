@@ -1,4 +1,5 @@
 #include <limits.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,6 +10,10 @@ static const char USAGE[] =
     "Usage: svm-train [options] training_file [model_file]\n"
     "-s TYPE : what to learn (default 0)\n"
     "        0 -- C-SVC, one against one\n"
+    "        1 -- nu-SVC, one against one\n"
+    "        2 -- one-class SVM\n"
+    "        3 -- epsilon-SVR, a regression\n"
+    "        4 -- nu-SVR, a regression\n"
     "        5 -- circular SVM\n"
     "        6 -- circular binary relevance\n"
     "        7 -- circular SVM with the two adjacent constraints only\n"
@@ -18,10 +23,14 @@ static const char USAGE[] =
     "        1 -- polynomial: (gamma u.v + coef0)^degree\n"
     "        2 -- radial basis function: exp(-gamma |u - v|^2)\n"
     "        3 -- sigmoid: tanh(gamma u.v + coef0)\n"
+    "        4 -- precomputed: each row is 0:serial, then its kernel values\n"
     "-d DEGREE : (default 3)\n"
     "-g GAMMA : (default 1 / the largest feature index)\n"
     "-r COEF0 : (default 0)\n"
     "-c C : the cost of an error (default 1)\n"
+    "-n NU : for types 1, 2 and 4 (default 0.5)\n"
+    "-p EPSILON : the half-width of type 3's tube (default 0.1)\n"
+    "-b 0|1 : also fit probabilities, for types 0 to 4 (default 0)\n"
     "-wLABEL WEIGHT : multiplies C for that class (default 1)\n"
     "-m MB : the most memory for cached kernel values (default 100)\n"
     "-e TOLERANCE : when to stop (default 0.001)\n"
@@ -34,9 +43,9 @@ static const struct {
     const char *name;
     csvm_option option;
 } NUMBER_OPTIONS[] = {
-    {"-s", CSVM_TYPE},       {"-t", CSVM_KERNEL},    {"-d", CSVM_DEGREE},
-    {"-g", CSVM_GAMMA},      {"-r", CSVM_COEF0},     {"-c", CSVM_COST},
-    {"-m", CSVM_CACHE_SIZE}, {"-e", CSVM_TOLERANCE}, {"-h", CSVM_SHRINKING},
+    {"-s", CSVM_TYPE},      {"-t", CSVM_KERNEL}, {"-d", CSVM_DEGREE},     {"-g", CSVM_GAMMA},
+    {"-r", CSVM_COEF0},     {"-c", CSVM_COST},   {"-m", CSVM_CACHE_SIZE}, {"-e", CSVM_TOLERANCE},
+    {"-h", CSVM_SHRINKING}, {"-n", CSVM_NU},     {"-p", CSVM_EPSILON},    {"-b", CSVM_PROBABILITY},
 };
 
 struct request {
@@ -104,7 +113,14 @@ static void cross_validate(struct program *program, const csvm_data *data, size_
         csvm_cross_validate(program->context, data, program->options, folds, NULL, &scores);
     progress_stop(progress);
     program_check(program, status);
-    printf("Cross Validation Accuracy = %g%%\n", csvm_scores_get(scores, CSVM_ACCURACY));
+    double accuracy = csvm_scores_get(scores, CSVM_ACCURACY);
+    if (isnan(accuracy))
+        printf("Cross Validation Mean squared error = %g\n"
+               "Cross Validation Squared correlation coefficient = %g\n",
+               csvm_scores_get(scores, CSVM_SQUARED_ERROR),
+               csvm_scores_get(scores, CSVM_SQUARED_CORRELATION));
+    else
+        printf("Cross Validation Accuracy = %g%%\n", accuracy);
     print_circular_scores(stdout, "Cross Validation ", scores);
     csvm_scores_free(scores);
 }
@@ -112,9 +128,7 @@ static void cross_validate(struct program *program, const csvm_data *data, size_
 static void train(struct program *program, const csvm_data *data, const char *path,
                   struct progress *progress)
 {
-    if (csvm_output_check(program->context, path) != CSVM_OK)
-        program_fail(program, "can't save model to file %s (%s)", path,
-                     csvm_context_message(program->context));
+    program_check(program, csvm_model_check_path(program->context, path));
     csvm_model *model = NULL;
     csvm_status status = csvm_train(program->context, data, program->options, &model);
     progress_stop(progress);

@@ -48,7 +48,8 @@ static inline bool context_ok(const csvm_context *context)
 void context_log(const csvm_context *context, const char *text);
 void context_warn(const csvm_context *context, const char *format, ...) PRINTF_LIKE(2);
 
-/* Adds `share` of the whole call to the progress. False once the call has failed or is cancelled. */
+/* Adds `share` of the whole call to the progress. False once the call has failed or is cancelled.
+ */
 bool context_advance(csvm_context *context, double share);
 
 #endif

@@ -9,12 +9,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { EXACT_POWERS = 23, SAFE_DIGITS = 15, ROUND_TRIP_DIGITS = 17, LONGEST_MANTISSA = 19 };
+enum { EXACT_POWERS = 23, SAFE_DIGITS = 15, LONGEST_MANTISSA = 19 };
 
 /* Those that a double holds exactly. */
-static const double POWERS_OF_TEN[EXACT_POWERS] = {
-    1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
-    1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+static const double POWERS_OF_TEN[EXACT_POWERS] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                                   1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                                   1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
 
 /* Returns the locale to go back to. */
 static locale_t enter_c_locale(void)
@@ -149,7 +149,8 @@ char *write_rounded(char *text, double value, int digits)
     int decimals = decimals_for(size, digits);
     if (decimals < 0)
         return write_slowly(text, value, digits);
-    /* The product is scaled + error exactly, so it can be rounded as printf rounds: ties to even. */
+    /* The product is scaled + error exactly, so it can be rounded as printf rounds: ties to even.
+     */
     double scaled = size * POWERS_OF_TEN[decimals];
     double error = fma(size, POWERS_OF_TEN[decimals], -scaled);
     int64_t whole = (int64_t)scaled;
@@ -178,5 +179,5 @@ char *write_exact(char *text, double value)
         if (read_back == value)
             return end;
     }
-    return write_rounded(text, value, ROUND_TRIP_DIGITS);
+    return write_rounded(text, value, ALL_DIGITS);
 }

@@ -7,6 +7,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+enum { ALL_DIGITS = 17 };  /* enough for any double to be read back exactly */
 enum { NUMBER_SIZE = 32 }; /* room for any number that is written here */
 
 /* strtod, except that it skips no blanks. Returns the end of the number, or `text` for none. */

@@ -1,5 +1,6 @@
 #include "base/parallel.h"
 
+#include <math.h>
 #include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,6 +13,11 @@ static const double SHORTEST_TEAM_JOB = 1e6;
 
 static pthread_once_t prepared = PTHREAD_ONCE_INIT;
 static int cores_in_quota = MOST_THREADS;
+
+/* When other work holds the cores, a team waits milliseconds for its last thread. After a short
+ * loop has, short loops stay on one thread until this time. Results never depend on the threads. */
+static _Atomic double crowded_until;
+static const double LONG_WAIT = 1e-3, REST_PER_WAIT = 30;
 
 struct loop {
     csvm_context *context;
@@ -88,12 +94,20 @@ static void take_items(struct loop *loop)
 
 /* Threads that run out of items wait at the team's barrier, where they pick up offer_to_team()'s
  * tasks. The team is always whole, since OpenMP ends the threads that a smaller one leaves out. */
-static void start_team(struct loop *loop, size_t threads)
+static void start_team(struct loop *loop, size_t threads, bool is_short)
 {
+    double started = omp_get_wtime();
+    if (is_short && started < crowded_until) {
+        take_items(loop);
+        return;
+    }
     loop->context->in_team = true;
 #pragma omp parallel num_threads((int)threads)
     take_items(loop);
     loop->context->in_team = false;
+    double taken = omp_get_wtime() - started;
+    if (is_short && taken > 2 * LONG_WAIT)
+        crowded_until = started + REST_PER_WAIT * fmin(taken, 10 * LONG_WAIT);
 }
 
 static void offer_to_team(struct loop *loop, size_t helpers)
@@ -118,6 +132,6 @@ bool parallel_for(csvm_context *context, size_t count, double nanoseconds, paral
     else if (context->in_team)
         offer_to_team(&loop, smaller(threads, count) - 1);
     else
-        start_team(&loop, threads);
+        start_team(&loop, threads, nanoseconds < SHORTEST_TEAM_JOB / 2);
     return context_ok(context);
 }

@@ -14,8 +14,9 @@ typedef void parallel_body(void *job, size_t item);
  * the context fails. Loops may nest: threads with nothing left to do join the inner ones.
  * `nanoseconds` is a rough guess at the whole loop, which keeps short ones on one thread.
  *
- * An outermost loop waits for every thread, and an inner one only for those that joined it. So a job
- * of many short loops should itself be a loop of one item, or it crawls when the cores are busy. */
+ * An outermost loop waits for every thread, and an inner one only for those that joined it. So a
+ * job of many short loops should itself be a loop of one item, or it crawls when the cores are
+ * busy. */
 bool parallel_for(csvm_context *context, size_t count, double nanoseconds, parallel_body *body,
                   void *job);
 

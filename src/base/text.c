@@ -39,6 +39,18 @@ void text_add_number(struct text *text, double value)
         text_end_at(text, write_exact(start, value));
 }
 
+void text_add_rounded(struct text *text, double value, int digits)
+{
+    char *start = text_reserve(text, NUMBER_SIZE);
+    if (start)
+        text_end_at(text, write_rounded(start, value, digits));
+}
+
+void text_add_in_full(struct text *text, double value)
+{
+    text_add_rounded(text, value, ALL_DIGITS);
+}
+
 void text_format(struct text *text, const char *format, ...)
 {
     va_list arguments;

@@ -20,6 +20,9 @@ void text_end_at(struct text *text, char *end);
 void text_add(struct text *text, const char *string);
 /* A number that reads back exactly. */
 void text_add_number(struct text *text, double value);
+/* As "%.*g" would, and as "%.17g". */
+void text_add_rounded(struct text *text, double value, int digits);
+void text_add_in_full(struct text *text, double value);
 void text_format(struct text *text, const char *format, ...) PRINTF_LIKE(2);
 
 bool text_check(csvm_context *context, const struct text *text);

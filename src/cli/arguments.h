@@ -8,7 +8,7 @@
 struct arguments {
     struct program *program;
     const char *usage;
-    char **words; /* those that are left, up to a NULL */
+    char **words;       /* those that are left, up to a NULL */
     const char *option; /* the present one, as it was typed */
     const char *value;  /* its value, once taken */
 };

@@ -86,6 +86,25 @@ void program_plan_output(struct program *program, const char *output, char *cons
     }
 }
 
+void program_open_output(struct program *program, const char *path)
+{
+    program_check(program, csvm_output_open(program->context, path, &program->output));
+}
+
+void program_commit_output(struct program *program)
+{
+    program_check(program, csvm_output_commit(program->context, program->output));
+    csvm_output_close(program->output);
+    program->output = NULL;
+}
+
+csvm_data *program_next_batch(struct program *program, csvm_reader *reader, size_t most_rows)
+{
+    csvm_data *batch = NULL;
+    program_check(program, csvm_reader_next(program->context, reader, most_rows, &batch));
+    return batch;
+}
+
 void print_circular_scores(FILE *stream, const char *prefix, const csvm_scores *scores)
 {
     double steps = csvm_scores_get(scores, CSVM_CIRCULAR_MAE);

@@ -31,6 +31,13 @@ void *program_allocate(struct program *program, size_t count, size_t size);
 void program_plan_output(struct program *program, const char *output, char *const *inputs,
                          size_t input_count);
 
+void program_open_output(struct program *program, const char *path);
+/* Puts it in place, and closes it. */
+void program_commit_output(struct program *program);
+
+/* NULL at the end. */
+csvm_data *program_next_batch(struct program *program, csvm_reader *reader, size_t most_rows);
+
 /* A csvm_text_callback whose user is a FILE. */
 void print_text(void *stream, const char *text);
 

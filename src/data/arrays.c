@@ -23,7 +23,7 @@ static bool check_shape(csvm_context *context, const struct arrays *arrays)
     return true;
 }
 
-static struct row copy_nonzeros(const struct arrays *arrays, size_t row, struct entry *entries)
+static struct row copy_row(const struct arrays *arrays, size_t row, struct entry *entries)
 {
     size_t start = row_start(arrays, row);
     size_t end = row_start(arrays, row + 1);
@@ -31,7 +31,7 @@ static struct row copy_nonzeros(const struct arrays *arrays, size_t row, struct 
     for (size_t i = start; i < end; i++) {
         int column = arrays->starts ? arrays->columns[i] : (int)(i - start);
         entries[count] = (struct entry){column + 1, arrays->values[i]};
-        count += arrays->values[i] != 0;
+        count += arrays->starts || arrays->values[i] != 0;
     }
     return (struct row){entries, count};
 }
@@ -41,7 +41,7 @@ static bool copy_rows(csvm_context *context, const struct arrays *arrays, csvm_d
     size_t values = row_start(arrays, arrays->rows) - row_start(arrays, 0);
     struct entry *next = pool_take(context, &data->storage, values, sizeof *next);
     for (size_t i = 0; next && i < arrays->rows; i++) {
-        struct row row = copy_nonzeros(arrays, i, next);
+        struct row row = copy_row(arrays, i, next);
         if (!data_append(context, data, row, arrays->labels ? arrays->labels[i] : NAN))
             return false;
         next += row.count;

@@ -26,8 +26,8 @@ struct csvm_data {
     size_t labels_per_row;
     struct row *rows;
     double *labels;
-    size_t *lines;   /* each row's line in its file, or its number from 1 */
-    double *weights; /* NULL for all 1 */
+    size_t *lines;    /* each row's line in its file, or its number from 1 */
+    double *weights;  /* NULL for all 1 */
     const char *file; /* NULL for arrays */
     struct pool storage;
 };

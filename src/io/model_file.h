@@ -13,6 +13,7 @@ enum { FORMAT_VERSION = 1 };
 const char *kernel_name(int kind);
 
 bool model_write(csvm_context *context, const csvm_model *model, csvm_output *output);
+bool model_check_path(csvm_context *context, const char *path);
 bool model_save(csvm_context *context, const csvm_model *model, const char *path);
 
 /* Checks all that prediction relies on. */

@@ -20,6 +20,7 @@ static const char *const KEY_NAMES[HEADER_KEYS] = {
     [KEY_LABEL] = "label",
     [KEY_PROB_A] = "probA",
     [KEY_PROB_B] = "probB",
+    [KEY_DENSITY_MARKS] = "prob_density_marks",
     [KEY_RING] = "ring",
     [KEY_PERIOD] = "period",
     [KEY_NR_SV] = "nr_sv",
@@ -36,11 +37,6 @@ struct parser {
 static const char *key_name(int key)
 {
     return key < HEADER_KEYS ? KEY_NAMES[key] : NULL;
-}
-
-static const char *type_name(int type)
-{
-    return type_traits(type) ? type_traits(type)->name : NULL;
 }
 
 /* The number that `name_of` calls by this word, or -1. */
@@ -75,9 +71,11 @@ static bool add_value(struct parser *parser, double value)
 static bool start_key(struct parser *parser, const char *word)
 {
     int key = look_up(word, key_name);
-    if (key < 0)
+    bool is_addition = key == KEY_RING || key == KEY_PERIOD;
+    if (key < 0 || (is_addition && !parser->header->fields[KEY_FORMAT].line))
         return refuse(parser, word,
-                      parser->key == HEADER_KEYS ? "unknown key; is this a model file?" : "unknown key");
+                      parser->key == HEADER_KEYS ? "unknown key; is this a model file?"
+                                                 : "unknown key");
     if (parser->header->fields[key].line)
         return refuse(parser, word, "the key is repeated");
     parser->key = (enum header_key)key;
@@ -88,7 +86,8 @@ static bool start_key(struct parser *parser, const char *word)
 static bool take_word(struct parser *parser, const char *word)
 {
     bool is_type = parser->key == KEY_SVM_TYPE;
-    if ((is_type || parser->key == KEY_KERNEL_TYPE) && parser->header->fields[parser->key].count == 0) {
+    if ((is_type || parser->key == KEY_KERNEL_TYPE) &&
+        parser->header->fields[parser->key].count == 0) {
         int number = look_up(word, is_type ? type_name : kernel_name);
         if (number < 0)
             return refuse(parser, word, is_type ? "unknown svm type" : "unknown kernel function");

@@ -17,6 +17,7 @@ enum header_key {
     KEY_LABEL,
     KEY_PROB_A,
     KEY_PROB_B,
+    KEY_DENSITY_MARKS,
     KEY_RING,
     KEY_PERIOD,
     KEY_NR_SV,

@@ -5,6 +5,8 @@
 #include "io/model_header.h"
 #include "io/reader.h"
 #include "kernel/formula.h"
+#include "kernel/precomputed.h"
+#include "model/probability.h"
 
 static bool has(const struct header *header, enum header_key key)
 {
@@ -52,7 +54,8 @@ static bool take_ring(csvm_context *context, const struct header *header, csvm_m
     csvm_ring *ring = &model->ring;
     size_t size = header->fields[key].count;
     if (!has(header, key))
-        return !has(header, KEY_PERIOD) || refuse(context, header, KEY_PERIOD, "a period with no ring");
+        return !has(header, KEY_PERIOD) ||
+               refuse(context, header, KEY_PERIOD, "a period with no ring");
     if (size < CSVM_SMALLEST_RING || size > CSVM_LARGEST_RING)
         return refuse(context, header, key, "a ring has from 3 to 1440 classes");
     ring->size = (int)size;
@@ -71,6 +74,9 @@ static bool take_ring(csvm_context *context, const struct header *header, csvm_m
 static bool take_labels(csvm_context *context, const struct header *header, csvm_model *model)
 {
     size_t classes = model->decision.class_count;
+    if (!model->labels)
+        return classes == 2 ||
+               refuse(context, header, KEY_NR_CLASS, "nr_class must be 2 for this type");
     return copy_values(context, header, KEY_LABEL, classes, model->labels) &&
            take_ring(context, header, model) &&
            (model->ring.size > 0 ||
@@ -80,7 +86,7 @@ static bool take_labels(csvm_context *context, const struct header *header, csvm
 static bool take_class_support(csvm_context *context, const struct header *header, double total,
                                struct decision *decision)
 {
-    if (type_traits((int)decision->type)->outputs != PAIRS)
+    if (outputs_of(decision->type) != PAIRS)
         return true;
     const double *counts =
         header_integers(context, header, KEY_NR_SV, decision->class_count, 0, MOST_ROWS);
@@ -96,8 +102,9 @@ static bool take_class_support(csvm_context *context, const struct header *heade
 static bool take_optional(csvm_context *context, const struct header *header, enum header_key key,
                           size_t count, csvm_model *model, double **list)
 {
-    return !has(header, key) || ((*list = pool_take(context, &model->storage, count, sizeof **list)) &&
-                                 copy_values(context, header, key, count, *list));
+    return !has(header, key) ||
+           ((*list = pool_take(context, &model->storage, count, sizeof **list)) &&
+            copy_values(context, header, key, count, *list));
 }
 
 static bool keep_support(csvm_context *context, csvm_data *rows, csvm_model *model)
@@ -106,6 +113,8 @@ static bool keep_support(csvm_context *context, csvm_data *rows, csvm_model *mod
         return false;
     for (size_t s = 0; s < rows->count; s++) {
         model->support[s] = rows->rows[s];
+        if (model->formula.kind == CSVM_PRECOMPUTED && !has_serial(rows->rows[s]))
+            return fail_at_row(context, rows, s, "no serial number");
         for (size_t column = 0; column < rows->labels_per_row; column++) {
             double coefficient = rows->labels[s * rows->labels_per_row + column];
             if (!isfinite(coefficient))
@@ -145,8 +154,10 @@ static bool fill_model(csvm_context *context, const struct header *header, struc
     return total && take_kernel(context, header, &model->formula) &&
            copy_values(context, header, KEY_RHO, outputs, decision->rho) &&
            take_labels(context, header, model) &&
-           take_optional(context, header, KEY_PROB_A, outputs, model, &model->sigmoid_a) &&
-           take_optional(context, header, KEY_PROB_B, outputs, model, &model->sigmoid_b) &&
+           take_optional(context, header, KEY_PROB_A, outputs, model, &decision->sigmoid_a) &&
+           take_optional(context, header, KEY_PROB_B, outputs, model, &decision->sigmoid_b) &&
+           take_optional(context, header, KEY_DENSITY_MARKS, DENSITY_MARKS, model,
+                         &decision->density_marks) &&
            take_class_support(context, header, *total, decision) &&
            read_support(context, source, (size_t)*total, model);
 }

@@ -3,20 +3,15 @@
 #include "base/number.h"
 #include "io/row_syntax.h"
 #include "kernel/formula.h"
+#include "kernel/precomputed.h"
+#include "model/probability.h"
 
-enum { ALL_DIGITS = 17 };
+static const char COMPLAINT[] = "can't save model to file";
 
 const char *kernel_name(int kind)
 {
-    static const char *const NAMES[] = {"linear", "polynomial", "rbf", "sigmoid"};
+    static const char *const NAMES[] = {"linear", "polynomial", "rbf", "sigmoid", "precomputed"};
     return kind >= 0 && (size_t)kind < sizeof NAMES / sizeof *NAMES ? NAMES[kind] : NULL;
-}
-
-static void add_in_full(struct text *text, double value)
-{
-    char *at = text_reserve(text, NUMBER_SIZE);
-    if (at)
-        text_end_at(text, write_rounded(at, value, ALL_DIGITS));
 }
 
 /* Nothing is written for NULL. */
@@ -39,31 +34,31 @@ static void add_kernel(struct text *text, const struct kernel_formula *formula)
     if (formula->kind == CSVM_POLYNOMIAL)
         text_format(text, "degree %d\n", formula->degree);
     if (kernel_has_gamma(formula->kind))
-        add_list(text, "gamma", &formula->gamma, 1, add_in_full);
+        add_list(text, "gamma", &formula->gamma, 1, text_add_in_full);
     if (kernel_has_coef0(formula->kind))
-        add_list(text, "coef0", &formula->coef0, 1, add_in_full);
+        add_list(text, "coef0", &formula->coef0, 1, text_add_in_full);
 }
 
 static void add_header(struct text *text, const csvm_model *model)
 {
     const struct decision *decision = &model->decision;
-    const struct type_traits *traits = type_traits((int)decision->type);
     size_t outputs = output_count(decision->type, decision->class_count);
-    text_format(text, "svm_type %s\n", traits->name);
+    text_format(text, "svm_type %s\n", type_name((int)decision->type));
     if (decision->type >= CSVM_CIRCULAR || model->ring.size > 0)
         text_format(text, "circsvm_format %d\n", FORMAT_VERSION);
     add_kernel(text, &model->formula);
     text_format(text, "nr_class %zu\ntotal_sv %zu\n", decision->class_count,
                 decision->support_count);
-    add_list(text, "rho", decision->rho, outputs, add_in_full);
+    add_list(text, "rho", decision->rho, outputs, text_add_in_full);
     add_list(text, "label", model->labels, decision->class_count, text_add_number);
-    add_list(text, "probA", model->sigmoid_a, outputs, add_in_full);
-    add_list(text, "probB", model->sigmoid_b, outputs, add_in_full);
+    add_list(text, "probA", decision->sigmoid_a, outputs, text_add_in_full);
+    add_list(text, "probB", decision->sigmoid_b, outputs, text_add_in_full);
+    add_list(text, "prob_density_marks", decision->density_marks, DENSITY_MARKS, text_add_in_full);
     if (model->ring.size > 0 && !type_is_circular(decision->type))
         add_list(text, "ring", model->ring.labels, (size_t)model->ring.size, text_add_number);
     if (model->ring.period > 0)
         add_list(text, "period", &model->ring.period, 1, text_add_number);
-    if (traits->outputs == PAIRS) {
+    if (outputs_of(decision->type) == PAIRS) {
         text_add(text, "nr_sv");
         for (size_t c = 0; c < decision->class_count; c++)
             text_format(text, " %d", decision->class_support[c]);
@@ -86,7 +81,10 @@ static void add_support_vector(const void *job, size_t row, struct text *text)
         at = write_rounded(at, decision->coefficients[column][row], ALL_DIGITS);
     }
     text_end_at(text, at);
-    add_pairs(text, model->support[row]);
+    if (model->formula.kind == CSVM_PRECOMPUTED)
+        text_format(text, " 0:%zu", serial_of(model->support[row]));
+    else
+        add_pairs(text, model->support[row]);
     text_add(text, " \n");
 }
 
@@ -101,9 +99,14 @@ bool model_write(csvm_context *context, const csvm_model *model, csvm_output *ou
            output_flush(context, output, NULL);
 }
 
+bool model_check_path(csvm_context *context, const char *path)
+{
+    return output_check(context, path, COMPLAINT);
+}
+
 bool model_save(csvm_context *context, const csvm_model *model, const char *path)
 {
-    csvm_output *output = output_open(context, path, "can't save model to file");
+    csvm_output *output = output_open(context, path, COMPLAINT);
     bool ok = output && model_write(context, model, output) && output_commit(context, output);
     output_close(output);
     return ok;

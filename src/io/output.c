@@ -88,7 +88,8 @@ static int open_temporary(csvm_output *output, const struct stat *old)
     return error;
 }
 
-/* Returns an errno. A trial leaves a pipe alone, since its reader would take closing for the end. */
+/* Returns an errno. A trial leaves a pipe alone, since its reader would take closing for the end.
+ */
 static int open_descriptor(csvm_output *output, bool is_trial)
 {
     struct stat old;

@@ -9,8 +9,8 @@
 
 struct csvm_output {
     struct text buffer;
-    int descriptor; /* -1 to keep everything in the buffer */
-    const char *complaint; /* what a message about this file starts with */
+    int descriptor;           /* -1 to keep everything in the buffer */
+    const char *complaint;    /* what a message about this file starts with */
     char name[PATH_MAX];      /* as it was given */
     char target[PATH_MAX];    /* with links followed */
     char temporary[PATH_MAX]; /* empty when writing directly */

@@ -55,7 +55,8 @@ static bool find_room(csvm_context *context, struct reading *reading, size_t ent
 {
     if (reading->entries && entries <= reading->room)
         return true;
-    size_t slab = smaller(larger(4 * reading->entries_used, FIRST_SLAB_ENTRIES), LARGEST_SLAB_ENTRIES);
+    size_t slab =
+        smaller(larger(4 * reading->entries_used, FIRST_SLAB_ENTRIES), LARGEST_SLAB_ENTRIES);
     reading->room = larger(entries, slab);
     reading->entries =
         pool_take(context, &reading->data->storage, reading->room, sizeof *reading->entries);
@@ -71,7 +72,8 @@ static bool parse_buffer(struct reading *reading)
     size_t entries = 0;
     struct line line;
     reading->count = 0;
-    while (reading->count < smaller(reading->most_rows - data->count, MOST_LINES) && source_take(source, &line)) {
+    while (reading->count < smaller(reading->most_rows - data->count, MOST_LINES) &&
+           source_take(source, &line)) {
         if (line_has_row(line)) {
             reading->pending[reading->count++] = (struct pending){line, entries};
             entries += most_pairs(line);
@@ -114,10 +116,12 @@ static void parse_buffers(void *job, size_t item)
 static bool read_some(csvm_context *context, struct source *source, size_t most_rows, bool as_batch,
                       csvm_data *data)
 {
-    struct reading reading = {context, source, data, most_rows, as_batch,
-                              .pending = resize(context, NULL, MOST_LINES, sizeof(struct pending))};
+    struct reading reading = {
+        context,   source,   data,
+        most_rows, as_batch, .pending = resize(context, NULL, MOST_LINES, sizeof(struct pending))};
     if (reading.pending && !has_enough(&reading) && source_fill(context, source))
-        parallel_for(context, 1, source->ended ? 0 : 2 * (double)source->filled, parse_buffers, &reading);
+        parallel_for(context, 1, source->ended ? 0 : 2 * (double)source->filled, parse_buffers,
+                     &reading);
     free(reading.pending);
     return context_ok(context);
 }
@@ -136,8 +140,9 @@ csvm_data *read_data_file(csvm_context *context, const char *path)
 {
     struct source source;
     csvm_data *data = NULL;
-    if (source_open(context, &source, path, "input") && (data = data_new(context, source.name, 1)) &&
-        read_rows(context, &source, SIZE_MAX, data) && data->count == 0)
+    if (source_open(context, &source, path, "input") &&
+        (data = data_new(context, source.name, 1)) && read_rows(context, &source, SIZE_MAX, data) &&
+        data->count == 0)
         context_record(context, CSVM_BAD_INPUT, "%s: no rows", source.name);
     source_close(&source);
     if (context_ok(context))

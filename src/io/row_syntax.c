@@ -9,7 +9,8 @@
 
 enum { LONGEST_QUOTE = 40 };
 
-static const char NO_PAIRS[] = "no index:value pairs; a table must first be put in LIBSVM's format";
+static const char NO_PAIRS[] =
+    "no index:value pairs; tables (--label) are not supported yet, so convert it first";
 
 static bool ends_row(char c)
 {
@@ -96,8 +97,8 @@ static const char *why_no_remark(const char *word, struct line line, const struc
         return "incomplete pair, or a number without an index";
     if (*word == '-' && *stop == ':')
         return "negative index";
-    bool is_mistyped = stop > word && ispunct((unsigned char)*stop) &&
-                       ends_word(*parse_number(stop + 1, &number));
+    bool is_mistyped =
+        stop > word && ispunct((unsigned char)*stop) && ends_word(*parse_number(stop + 1, &number));
     if (is_mistyped || row_has(word, ':') || !is_plain_text(word, line.end))
         return "not an index:value pair";
     return NULL;

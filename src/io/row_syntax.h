@@ -46,7 +46,7 @@ bool fail_at_word(csvm_context *context, const char *file, struct line line, con
                   const char *cause);
 
 bool fail_at_parsed_row(csvm_context *context, const char *file, struct line line,
- const struct parsed_row *row);
+                        const struct parsed_row *row);
 
 /* Each pair with a blank before it. */
 void add_pairs(struct text *text, struct row row);

@@ -18,7 +18,7 @@ struct source {
     size_t next, whole, filled; /* lines run from `next` to `whole`, then comes part of one */
     size_t lines_taken;
     bool ended;
-    bool after_return; /* the last byte read was a CR, so an LF may be still to come */
+    bool after_return;   /* the last byte read was a CR, so an LF may be still to come */
     bool lacked_newline; /* at its very end */
 };
 

@@ -15,6 +15,14 @@ static inline bool kernel_has_gamma(csvm_kernel kind)
     return kind == CSVM_RBF || kernel_has_coef0(kind);
 }
 
+/* Whether, for points whose squared norms sum to `norms`, rounding in |x|^2 + |y|^2 - 2 x.y may
+ * move the RBF's exponent by over 1e-10. */
+static inline bool rbf_may_cancel(const struct kernel_formula *formula, double norms)
+{
+    return formula->kind == CSVM_RBF && !(formula->gamma * norms < 1e5);
+}
+
+/* For any kernel but the precomputed one. */
 double kernel_value(const struct kernel_formula *formula, struct row a, struct row b);
 
 #endif

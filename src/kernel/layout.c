@@ -2,76 +2,22 @@
 
 #include <float.h>
 #include <math.h>
-#include <stdlib.h>
-
-enum { FIRST_HASH_BITS = 8 };
 
 /* The sparse loop loads a vector for each multiply-add, where the dense one reuses it six times. */
 static const double SPARSE_COST = 3;
 static const double FORMULA_COST = 20;
+static const double LOOK_UP_COST = 100;
 
-struct feature {
-    int index;
-    uint32_t count; /* of rows in which it is not 0 */
-    double sum;
-};
-
-struct census {
-    struct feature *features; /* in order of appearance; room for half the cells */
-    size_t nonzeros;
-};
-
-static void enter_features(struct layout *layout, const struct feature *features)
+static bool take_census(csvm_context *context, struct feature_map *map, const struct row *rows,
+                        size_t count)
 {
-    for (size_t slot = 0; slot < layout->features; slot++) {
-        int index = features[slot].index;
-        *layout_cell(layout, index) = (struct feature_cell){(uint32_t)index + 1, (uint32_t)slot};
-    }
-}
-
-static bool grow_table(csvm_context *context, struct layout *layout, struct census *census)
-{
-    layout->hash_bits = layout->cells ? layout->hash_bits + 1 : FIRST_HASH_BITS;
-    size_t cells = (size_t)1 << layout->hash_bits;
-    free(layout->cells);
-    layout->cells = allocate(context, cells, sizeof *layout->cells);
-    struct feature *features = resize(context, census->features, cells / 2, sizeof *features);
-    if (features)
-        census->features = features;
-    if (!features || !layout->cells)
-        return false;
-    enter_features(layout, features);
+    for (const struct row *row = rows; row < rows + count; row++)
+        for (const struct entry *entry = row->entries; entry < row->entries + row->count; entry++)
+            if (fabs(entry->value) >= DBL_MIN && /* a zero that is written out changes nothing */
+                !feature_map_observe(context, map, entry->index, entry->value))
+                return false;
+    feature_map_sort(map);
     return true;
-}
-
-static bool count_row(csvm_context *context, struct layout *layout, struct census *census,
-                      struct row row)
-{
-    for (size_t i = 0; i < row.count; i++) {
-        struct entry entry = row.entries[i];
-        if (fabs(entry.value) < DBL_MIN) /* a zero that is written out must change nothing */
-            continue;
-        struct feature_cell *cell = layout_cell(layout, entry.index);
-        bool is_new = cell->key == 0;
-        if (is_new) {
-            *cell = (struct feature_cell){(uint32_t)entry.index + 1, (uint32_t)layout->features++};
-            census->features[cell->slot] = (struct feature){.index = entry.index};
-        }
-        census->features[cell->slot].count++;
-        census->features[cell->slot].sum += entry.value;
-        census->nonzeros++;
-        if (is_new && layout->features == (size_t)1 << (layout->hash_bits - 1) &&
-            !grow_table(context, layout, census))
-            return false;
-    }
-    return true;
-}
-
-static int by_index(const void *a, const void *b)
-{
-    int first = ((const struct feature *)a)->index;
-    int second = ((const struct feature *)b)->index;
-    return (first > second) - (first < second);
 }
 
 /* Distances do not change when points are moved, and |x|^2 + |y|^2 - 2 x.y loses least to rounding
@@ -83,25 +29,25 @@ static double centre_of(const struct layout *layout, struct feature feature, siz
         return 0;
     if (!layout->sparse)
         return feature.sum / (double)rows;
-    return feature.count > rows / 2 ? feature.sum / feature.count : 0;
+    return feature.count > rows / 2 ? feature.sum / (double)feature.count : 0;
 }
 
-static bool arrange(csvm_context *context, struct layout *layout, struct census *census,
-                    size_t rows)
+static bool arrange(csvm_context *context, struct layout *layout, size_t rows)
 {
-    qsort(census->features, layout->features, sizeof *census->features, by_index);
-    enter_features(layout, census->features);
+    size_t features = layout->map.count;
+    size_t nonzeros = 0;
+    for (size_t slot = 0; slot < features; slot++)
+        nonzeros += layout->map.features[slot].count;
+    double sparse_cost = SPARSE_COST * (double)nonzeros / (double)larger(rows, 1);
+    layout->sparse = sparse_cost < (double)features;
+    layout->cost = fmin(sparse_cost, (double)features) + FORMULA_COST;
 
-    double sparse_cost = SPARSE_COST * (double)census->nonzeros / (double)larger(rows, 1);
-    layout->sparse = sparse_cost < (double)layout->features;
-    layout->cost = fmin(sparse_cost, (double)layout->features) + FORMULA_COST;
-
-    layout->centres = pool_take(context, &layout->storage, layout->features, sizeof(double));
-    layout->centred = pool_take(context, &layout->storage, layout->features, sizeof(uint32_t));
+    layout->centres = pool_take(context, &layout->storage, features, sizeof(double));
+    layout->centred = pool_take(context, &layout->storage, features, sizeof(uint32_t));
     if (!layout->centres || !layout->centred)
         return false;
-    for (size_t slot = 0; slot < layout->features; slot++) {
-        layout->centres[slot] = centre_of(layout, census->features[slot], rows);
+    for (size_t slot = 0; slot < features; slot++) {
+        layout->centres[slot] = centre_of(layout, layout->map.features[slot], rows);
         if (layout->centres[slot] != 0)
             layout->centred[layout->centred_count++] = (uint32_t)slot;
     }
@@ -111,18 +57,14 @@ static bool arrange(csvm_context *context, struct layout *layout, struct census 
 bool layout_fit(csvm_context *context, struct layout *layout, struct kernel_formula formula,
                 const struct row *rows, size_t count)
 {
-    *layout = (struct layout){.formula = formula};
-    struct census census = {0};
-    bool ok = grow_table(context, layout, &census);
-    for (size_t i = 0; ok && i < count; i++)
-        ok = count_row(context, layout, &census, rows[i]);
-    ok = ok && arrange(context, layout, &census, count);
-    free(census.features);
-    return ok;
+    *layout = (struct layout){.formula = formula, .cost = LOOK_UP_COST};
+    return formula.kind == CSVM_PRECOMPUTED ||
+           (feature_map_open(context, &layout->map) &&
+            take_census(context, &layout->map, rows, count) && arrange(context, layout, count));
 }
 
 void layout_free(struct layout *layout)
 {
-    free(layout->cells);
+    feature_map_free(&layout->map);
     pool_free(&layout->storage);
 }

@@ -11,7 +11,8 @@ enum { MOST_SEGMENTS = 96, SEGMENTS_PER_RUN = 8, LONGEST_SEGMENT = 1024, FEWEST_
 /* In multiply-adds, as layout.cost is. Cheaper values are computed faster than they are stored. */
 static const double CHEAPEST_CACHED = 200;
 
-/* Long pages are read faster. Short ones waste less at the ends of a run, and keep more threads busy. */
+/* Long pages are read faster. Short ones waste less at the ends of a run, and keep more threads
+ * busy. */
 static void open_cache(struct matrix *matrix, size_t run_length, double budget)
 {
     size_t points = smaller(run_length / SEGMENTS_PER_RUN, matrix->count / (4 * matrix->threads));
@@ -98,6 +99,8 @@ double matrix_error(const struct matrix *matrix, enum precision precision)
     if (precision == SINGLE && !fits_float)
         return INFINITY;
     switch (formula.kind) {
+    case CSVM_PRECOMPUTED:
+        return rounding * norm;
     case CSVM_LINEAR:
         return rounding * (norm + noise);
     case CSVM_POLYNOMIAL:

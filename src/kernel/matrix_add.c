@@ -48,8 +48,8 @@ static void complete_line(const struct add_job *job, struct worker *worker,
     void *missing_rows[MOST_LEASES];
     size_t missing_count = 0;
     for (size_t s = 0; s < lease->count; s++) {
-        rows[s] = lease->pages[s] ? lease->pages[s] + line * TILE_BYTES
-                                  : worker->spare + s * TILE_BYTES;
+        rows[s] =
+            lease->pages[s] ? lease->pages[s] + line * TILE_BYTES : worker->spare + s * TILE_BYTES;
         missing[missing_count] = sources[s];
         missing_rows[missing_count] = rows[s];
         missing_count += !lease->ready[s];

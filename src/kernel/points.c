@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/parallel.h"
+#include "kernel/precomputed.h"
 
 enum { POINTS_PER_ITEM = 256 };
 
@@ -20,10 +21,10 @@ static void build_dense_point(struct points *points, size_t point)
     struct row row = points->rows[point];
     void *values = dense_values(points, point);
     double unseen = 0;
-    for (size_t slot = 0; slot < layout->features; slot++)
+    for (size_t slot = 0; slot < layout->map.count; slot++)
         set_real(precision, values, slot, 0 - layout->centres[slot]);
     for (size_t i = 0; i < row.count; i++) {
-        const struct feature_cell *cell = layout_cell(layout, row.entries[i].index);
+        const struct feature_cell *cell = feature_map_cell(&layout->map, row.entries[i].index);
         double value = row.entries[i].value;
         if (cell->key)
             set_real(precision, values, cell->slot, value - layout->centres[cell->slot]);
@@ -31,7 +32,7 @@ static void build_dense_point(struct points *points, size_t point)
             unseen += value * value;
     }
     double norm = 0;
-    for (size_t slot = 0; slot < layout->features; slot++)
+    for (size_t slot = 0; slot < layout->map.count; slot++)
         norm += real_at(precision, values, slot) * real_at(precision, values, slot);
     points->table.norms[point] = norm + unseen;
 }
@@ -48,7 +49,8 @@ static bool build_dense(csvm_context *context, struct points *points)
 {
     size_t values = points->count * points->table.features;
     size_t size = real_size(points->precision);
-    points->table.values = pool_take(context, &points->storage, values + WIDEST_VECTOR / size, size);
+    points->table.values =
+        pool_take(context, &points->storage, values + WIDEST_VECTOR / size, size);
     if (!points->table.values)
         return false;
     memset(dense_values(points, points->count), 0, WIDEST_VECTOR);
@@ -77,7 +79,7 @@ static void build_sparse_point(struct points *points, size_t point)
     points->table.starts[point + 1] = points->table.starts[point];
     points->table.norms[point] = 0;
     for (size_t i = 0; i < row.count; i++) {
-        const struct feature_cell *cell = layout_cell(layout, row.entries[i].index);
+        const struct feature_cell *cell = feature_map_cell(&layout->map, row.entries[i].index);
         double value = row.entries[i].value;
         if (!cell->key) {
             points->table.norms[point] += value * value;
@@ -110,15 +112,29 @@ static bool build_sparse(csvm_context *context, struct points *points)
     return true;
 }
 
+/* Precomputed values are read from the rows themselves. K(x, x) stands for their size, where a row
+ * has it. */
+static void copy_diagonal(struct points *points)
+{
+    for (size_t point = 0; point < points->count; point++) {
+        struct row row = points->rows[point];
+        bool known = has_serial(row) && serial_of(row) < row.count;
+        points->table.norms[point] = known ? fabs(row.entries[serial_of(row)].value) : 0;
+    }
+}
+
 bool points_build(csvm_context *context, struct points *points, const struct layout *layout,
                   enum precision precision, const struct row *rows, size_t count)
 {
-    *points = (struct points){
-        .layout = layout, .precision = precision, .rows = rows, .count = count};
-    points->table.features = layout->features;
+    *points =
+        (struct points){.layout = layout, .precision = precision, .rows = rows, .count = count};
+    points->table.features = layout->map.count;
     points->table.norms = pool_take(context, &points->storage, count, sizeof(double));
-    if (!points->table.norms ||
-        !(layout->sparse ? build_sparse(context, points) : build_dense(context, points)))
+    if (!points->table.norms)
+        return false;
+    if (layout->formula.kind == CSVM_PRECOMPUTED)
+        copy_diagonal(points);
+    else if (!(layout->sparse ? build_sparse(context, points) : build_dense(context, points)))
         return false;
     for (size_t point = 0; point < count; point++)
         points->largest_norm = fmax(points->largest_norm, points->table.norms[point]);

@@ -4,13 +4,12 @@
 #include <string.h>
 
 #include "kernel/formula.h"
+#include "kernel/precomputed.h"
 
 /* With more features than this, a sparse tile has lines only for those of its own points. */
 enum { MOST_FIXED_LINES = 512 };
 
-/* Where gamma (|x|^2 + |y|^2) is larger, rounding may move the RBF's exponent by over 1e-10. */
-static const double LARGEST_SAFE_EXPONENT = 1e5;
-static const double EXPONENT_ERROR = 1e-12; /* a generous bound, as a share of that product */
+static const double EXPONENT_ERROR = 1e-12; /* a generous bound, as a share of the squared norms */
 static const double UNDERFLOW_EXPONENT = 750;
 
 bool workspace_open(csvm_context *context, struct workspace *workspace, const struct simd *simd,
@@ -43,7 +42,8 @@ void workspace_load(struct workspace *workspace, const uint32_t *which, size_t c
     memcpy(workspace->loaded_points, which, count * sizeof *which);
     workspace->loaded =
         (struct point_list){&workspace->targets->table, workspace->loaded_points, count};
-    workspace->loops->pack(&workspace->tile, workspace->loaded);
+    if (workspace->targets->table.values)
+        workspace->loops->pack(&workspace->tile, workspace->loaded);
 }
 
 void workspace_load_run(struct workspace *workspace, size_t first, size_t count)
@@ -54,12 +54,21 @@ void workspace_load_run(struct workspace *workspace, size_t first, size_t count)
     workspace_load(workspace, which, count);
 }
 
-static bool may_cancel(const struct points *sources, const struct points *targets)
+/* Row-wise where we can, but a test row's values are in that row alone. */
+static void look_up(const struct workspace *workspace, const struct points *sources,
+                    const uint32_t *which, size_t count, void *const *rows)
 {
-    const struct kernel_formula *formula = &sources->layout->formula;
-    return formula->kind == CSVM_RBF && sources->precision == DOUBLE &&
-           !(formula->gamma * (sources->largest_norm + targets->largest_norm) <
-             LARGEST_SAFE_EXPONENT);
+    const struct row *targets = workspace->targets->rows;
+    for (size_t s = 0; s < count; s++) {
+        struct row source = sources->rows[which[s]];
+        memset(rows[s], 0, TILE_BYTES);
+        for (size_t t = 0; t < workspace->loaded.count; t++) {
+            struct row target = targets[workspace->loaded.which[t]];
+            set_real(sources->precision, rows[s], t,
+                     sources == workspace->targets ? source.entries[serial_of(target)].value
+                                                   : target.entries[serial_of(source)].value);
+        }
+    }
 }
 
 /* For unscaled data. Two points far from the centre but near each other lose their distance in
@@ -77,7 +86,7 @@ static void apply_rbf_with_care(const struct workspace *workspace, const struct 
         double norms = sources->table.norms[source] + workspace->targets->table.norms[target];
         double least_distance = norms * (1 - EXPONENT_ERROR) - 2 * dots[t];
         bool far = isfinite(least_distance) && formula->gamma * least_distance > UNDERFLOW_EXPONENT;
-        if (!far && !(formula->gamma * norms < LARGEST_SAFE_EXPONENT))
+        if (!far && rbf_may_cancel(formula, norms))
             row[t] = kernel_value(formula, sources->rows[source], workspace->targets->rows[target]);
     }
 }
@@ -85,14 +94,20 @@ static void apply_rbf_with_care(const struct workspace *workspace, const struct 
 void workspace_values(const struct workspace *workspace, const struct points *sources,
                       const uint32_t *which, size_t count, void *const *rows)
 {
-    bool with_care = may_cancel(sources, workspace->targets);
+    const struct kernel_formula *formula = &sources->layout->formula;
+    if (formula->kind == CSVM_PRECOMPUTED) {
+        look_up(workspace, sources, which, count, rows);
+        return;
+    }
+    bool with_care =
+        sources->precision == DOUBLE &&
+        rbf_may_cancel(formula, sources->largest_norm + workspace->targets->largest_norm);
     for (size_t start = 0; start < count; start += CHUNK_SOURCES) {
         struct point_list chunk = {&sources->table, which + start,
                                    smaller(CHUNK_SOURCES, count - start)};
         workspace->loops->dots(&workspace->tile, chunk, rows + start);
         if (!with_care)
-            workspace->loops->apply(&sources->layout->formula, &workspace->tile, chunk,
-                                    rows + start);
+            workspace->loops->apply(formula, &workspace->tile, chunk, rows + start);
         for (size_t s = 0; with_care && s < chunk.count; s++)
             apply_rbf_with_care(workspace, sources, chunk.which[s], rows[start + s]);
     }

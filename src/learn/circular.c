@@ -2,8 +2,9 @@
  * the two lines next to the point's class.
  *
  * With many lines, most of a point's variables end at a bound, in runs. So we first tie neighbours
- * together in wide bundles, which is the same problem with a few variables per point, and then split
- * the bundles stage by stage. A split leaves f as it is, and only the end of each run has to move. */
+ * together in wide bundles, which is the same problem with a few variables per point, and then
+ * split the bundles stage by stage. A split leaves f as it is, and only the end of each run has to
+ * move. */
 #include <math.h>
 #include <stdlib.h>
 
@@ -155,8 +156,7 @@ static bool pose(struct circular *circular, struct pool *pool)
 static void keep_solution(struct fit *fit, const struct circular *circular,
                           const struct solution *solution)
 {
-    struct report report = {
-        .steps = solution->steps, .objective = solution->objective, .rho = NAN, .nu = NAN};
+    struct report report = {.steps = solution->steps, .objective = solution->objective, .rho = NAN};
     const struct variable *variable = circular->multipliers.variables;
     for (size_t p = 0; p < circular->count; p++) {
         double *beta = fit->coefficients + circular->positions[p];

@@ -102,11 +102,13 @@ static bool assemble(const struct fit *fit, csvm_model *model, struct pool *pool
         return false;
     model->formula = training->options->formula;
     model->ring = training->ring;
-    for (size_t c = 0; c < fit->class_count; c++)
+    for (size_t c = 0; model->labels && c < fit->class_count; c++)
         model->labels[c] = training->class_labels[fit->classes[c].id];
     for (size_t s = 0; s < count; s++) {
         model->support_rows[s] = training->row_of_point[fit->points[positions[s]]];
         model->support[s] = training->data->rows[model->support_rows[s]];
+        if (model->formula.kind == CSVM_PRECOMPUTED)
+            model->support[s].count = 1; /* its serial number */
     }
     for (size_t k = 0; k < coefficient_count(model->decision.type, fit->class_count); k++)
         for (size_t s = 0; s < count; s++)
@@ -117,8 +119,8 @@ static bool assemble(const struct fit *fit, csvm_model *model, struct pool *pool
 static void log_report(struct text *log, const struct report *report)
 {
     text_format(log, "*\noptimization finished, #iter = %zu\n", report->steps);
-    if (!isnan(report->nu))
-        text_format(log, "nu = %f\n", report->nu);
+    if (report->implied.name)
+        text_format(log, "%s = %f\n", report->implied.name, report->implied.value);
     text_format(log, "obj = %f", report->objective);
     if (!isnan(report->rho))
         text_format(log, ", rho = %f", report->rho);
@@ -132,24 +134,44 @@ static bool write_log(const struct fit *fit, const csvm_model *model, struct tex
         return true;
     for (size_t i = 0; i < fit->report_count; i++)
         log_report(log, &fit->reports[i]);
-    text_format(log, "Total nSV = %zu\n", model->decision.support_count);
+    if (model->labels)
+        text_format(log, "Total nSV = %zu\n", model->decision.support_count);
     return text_check(context, log);
 }
 
-static void run_circular(void *fit, size_t item)
+static void run_single_problem(void *job, size_t item)
 {
     (void)item;
-    train_circular(fit);
+    struct fit *fit = job;
+    if (outputs_of(fit->training->options->type) == PLANE)
+        train_circular(fit);
+    else
+        train_classless(fit);
+}
+
+/* No model holds a number that could not be read back. */
+static bool check_finite(const struct fit *fit, const csvm_model *model)
+{
+    const struct decision *decision = &model->decision;
+    double zero = 0;
+    for (size_t k = 0; k < output_count(decision->type, decision->class_count); k++)
+        zero += 0 * decision->rho[k];
+    for (size_t k = 0; k < coefficient_count(decision->type, decision->class_count); k++)
+        for (size_t s = 0; s < decision->support_count; s++)
+            zero += 0 * decision->coefficients[k][s];
+    return zero == 0 || fail(fit->training->context, CSVM_BAD_INPUT,
+                             "the solution overflows: scale the data, or lower -c");
 }
 
 static bool run_trainer(struct fit *fit)
 {
     const struct training *training = fit->training;
-    if (type_traits((int)training->options->type)->outputs != PLANE)
+    csvm_type type = training->options->type;
+    if (type_has_classes(type) && outputs_of(type) != PLANE)
         return train_binary_problems(fit);
     double values = 4 * (double)fit->count * (double)fit->count;
     return parallel_for(training->context, 1, matrix_nanoseconds(training->matrix, values),
-                        run_circular, fit);
+                        run_single_problem, fit);
 }
 
 csvm_model *fit_model(struct training *training, const uint32_t *rows, size_t count, double share,
@@ -158,47 +180,17 @@ csvm_model *fit_model(struct training *training, const uint32_t *rows, size_t co
     struct pool pool = {0};
     struct fit fit = {.training = training, .share = share, .count = count};
     csvm_model *model = NULL;
+    csvm_type type = training->options->type;
     if (arrange(&fit, rows, &pool))
-        model = model_new(training->context, training->options->type, fit.class_count);
+        model = model_new(training->context, type, type_has_classes(type) ? fit.class_count : 2);
     if (model) {
         fit.rho = model->decision.rho;
-        if (!run_trainer(&fit) || !assemble(&fit, model, &pool) || !write_log(&fit, model, log)) {
+        if (!run_trainer(&fit) || !assemble(&fit, model, &pool) || !check_finite(&fit, model) ||
+            !write_log(&fit, model, log)) {
             model_free(model);
             model = NULL;
         }
     }
     pool_free(&pool);
-    return model;
-}
-
-static csvm_model *fit_all_rows(struct training *training)
-{
-    csvm_context *context = training->context;
-    size_t count = training->data->count;
-    uint32_t *rows = pool_take(context, &training->storage, count, sizeof *rows);
-    if (!rows)
-        return NULL;
-    bool one_class = true;
-    for (uint32_t row = 0; row < count; row++) {
-        rows[row] = row;
-        one_class &= training->class_of_row[row] == training->class_of_row[0];
-    }
-    if (one_class)
-        context_warn(context, "training data in only one class, which the model will always predict");
-    struct text log = {0};
-    csvm_model *model = fit_model(training, rows, count, 1, &log);
-    if (model)
-        context_log(context, log.bytes);
-    text_free(&log);
-    return model;
-}
-
-csvm_model *train_model(csvm_context *context, const csvm_data *data, const csvm_options *options)
-{
-    struct training training;
-    csvm_model *model = NULL;
-    if (training_open(context, &training, data, options))
-        model = fit_all_rows(&training);
-    training_close(&training);
     return model;
 }

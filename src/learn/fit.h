@@ -14,12 +14,18 @@ struct class_run {
     size_t first, count;
 };
 
+/* The parameter of a sister formulation that gives the same solution. */
+struct implied {
+    const char *name; /* NULL for none */
+    double value;
+};
+
 /* What the log says of one sub-problem. */
 struct report {
     size_t steps, support, bounded;
     double objective;
     double rho; /* NaN to leave it out */
-    double nu;  /* likewise */
+    struct implied implied;
 };
 
 struct fit {
@@ -38,14 +44,12 @@ struct fit {
 /* The trainers. */
 bool train_binary_problems(struct fit *fit);
 bool train_circular(struct fit *fit);
+bool train_classless(struct fit *fit);
 
 /* Trains on the listed rows, and adds to `log`. The model borrows the data's entries. Any thread
  * may call it. */
 csvm_model *fit_model(struct training *training, const uint32_t *rows, size_t count, double share,
                       struct text *log);
-
-/* The whole job on all of `data`, with the log passed on. The model borrows the data's entries. */
-csvm_model *train_model(csvm_context *context, const csvm_data *data, const csvm_options *options);
 
 static inline struct stopping fit_stopping(const struct fit *fit, double share)
 {

@@ -12,6 +12,8 @@ void options_set_defaults(csvm_options *options)
     *options = (csvm_options){.type = CSVM_C_SVC,
                               .formula = {.kind = CSVM_RBF, .degree = 3},
                               .cost = 1,
+                              .nu = 0.5,
+                              .epsilon = 0.1,
                               .cache_size = 100,
                               .tolerance = 1e-3,
                               .shrinking = true};
@@ -22,13 +24,15 @@ static const char *value_fault(csvm_option option, double value)
 {
     switch (option) {
     case CSVM_TYPE:
-        return is_whole(value, 0, INT_MAX) && type_traits((int)value) ? NULL : "unknown svm type";
+        return is_whole(value, 0, INT_MAX) && type_name((int)value) ? NULL : "unknown svm type";
     case CSVM_KERNEL:
-        return is_whole(value, 0, CSVM_SIGMOID) ? NULL : "unknown kernel type";
+        return is_whole(value, 0, CSVM_PRECOMPUTED) ? NULL : "unknown kernel type";
     case CSVM_DEGREE:
         return is_whole(value, INT_MIN, INT_MAX) ? NULL : "the degree must be a whole number";
     case CSVM_SHRINKING:
         return is_whole(value, 0, 1) ? NULL : "shrinking != 0 and shrinking != 1";
+    case CSVM_PROBABILITY:
+        return is_whole(value, 0, 1) ? NULL : "probability != 0 and probability != 1";
     case CSVM_PERIOD:
         return value >= 1e-100 && value <= 1e100 ? NULL : "the period must be a number above 0";
     case CSVM_SECTORS:
@@ -67,6 +71,15 @@ bool options_set(csvm_context *context, csvm_options *options, csvm_option optio
     case CSVM_COST:
         options->cost = value;
         return true;
+    case CSVM_NU:
+        options->nu = value;
+        return true;
+    case CSVM_EPSILON:
+        options->epsilon = value;
+        return true;
+    case CSVM_PROBABILITY:
+        options->probability = value != 0;
+        return true;
     case CSVM_CACHE_SIZE:
         options->cache_size = value;
         return true;
@@ -102,9 +115,9 @@ bool options_weigh_class(csvm_context *context, csvm_options *options, double la
 const char *options_fault(const csvm_options *options)
 {
     struct kernel_formula formula = options->formula;
-    if (!type_traits((int)options->type))
+    if (!type_name((int)options->type))
         return "unknown svm type";
-    if ((unsigned)formula.kind > CSVM_SIGMOID)
+    if ((unsigned)formula.kind > CSVM_PRECOMPUTED)
         return "unknown kernel type";
     if (kernel_has_gamma(formula.kind) && !(formula.gamma >= 0))
         return "gamma < 0";
@@ -114,7 +127,15 @@ const char *options_fault(const csvm_options *options)
         return "cache_size <= 0";
     if (!(options->tolerance > 0))
         return "eps <= 0";
-    if (!(options->cost > 0))
+    if (type_uses_cost(options->type) && !(options->cost > 0))
         return "C <= 0";
+    if (type_uses_nu(options->type) && !(options->nu > 0 && options->nu <= 1))
+        return "nu <= 0 or nu > 1";
+    if (options->type == CSVM_EPSILON_SVR && !(options->epsilon >= 0))
+        return "p < 0";
+    if (options->type == CSVM_NU_SVR && isinf(options->cost))
+        return "nu-SVR needs a finite C";
+    if (options->probability && options->type >= CSVM_CIRCULAR)
+        return "probability estimates are for types 0 to 4 only";
     return NULL;
 }

@@ -12,8 +12,8 @@ struct class_weight {
 struct csvm_options {
     csvm_type type;
     struct kernel_formula formula;
-    double cost, cache_size, tolerance;
-    bool shrinking;
+    double cost, nu, epsilon, cache_size, tolerance;
+    bool shrinking, probability;
     struct class_weight *weights;
     size_t weight_count;
     csvm_ring ring; /* of size 0 unless it was listed */

@@ -100,8 +100,8 @@ static bool take_tally(const double *labels, size_t count, struct tally *tally)
 
 static bool completes_360(const struct tally *tally)
 {
-    bool comes_round = tally->greatest == DEGREES ||
-                       (tally->greatest == DEGREES - tally->step && (tally->present[0] || tally->step > 1));
+    bool comes_round = tally->greatest == DEGREES || (tally->greatest == DEGREES - tally->step &&
+                                                      (tally->present[0] || tally->step > 1));
     int places = DEGREES / tally->step;
     return comes_round && places >= CSVM_SMALLEST_RING && 2 * tally->distinct >= places;
 }
@@ -112,7 +112,8 @@ const char *ring_by_default(const double *labels, size_t count, csvm_ring *ring)
     if (!take_tally(labels, count, &tally))
         return "the labels are not whole numbers from 0 to 1440, so their ring is not known: give "
                "--period if they are angles, or list them in order with --ring";
-    if (tally.present[0] && (tally.greatest == 12 || tally.greatest == 24 || tally.greatest == DEGREES))
+    if (tally.present[0] &&
+        (tally.greatest == 12 || tally.greatest == 24 || tally.greatest == DEGREES))
         return "the labels run from 0 to 12, 24 or 360, whose ends may be one class: give --period "
                "if they are, or --ring if they are not";
     if (completes_360(&tally)) {
@@ -187,7 +188,8 @@ static bool given_ring(csvm_context *context, const csvm_options *options, csvm_
                     "--ring lists the classes, so it cannot go with --period or --sectors");
     if (options->sectors > 0 && period == 0)
         return fail(context, CSVM_BAD_OPTION, "--sectors needs --period");
-    int usual = is_whole(period, CSVM_SMALLEST_RING, MOST_WHOLE_SECTORS) ? (int)period : USUAL_SECTORS;
+    int usual =
+        is_whole(period, CSVM_SMALLEST_RING, MOST_WHOLE_SECTORS) ? (int)period : USUAL_SECTORS;
     if (period > 0)
         cut_into_sectors(ring, period, options->sectors > 0 ? options->sectors : usual);
     else

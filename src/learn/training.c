@@ -5,6 +5,7 @@
 
 #include "base/number.h"
 #include "base/text.h"
+#include "kernel/precomputed.h"
 #include "learn/ring_choice.h"
 #include "model/types.h"
 
@@ -31,8 +32,9 @@ static bool add_class(struct training *training, size_t row)
     if (!isfinite(label))
         return fail_at_row(context, data, row, "the label is not finite");
     if (label != floor(label))
-        return fail_at_row(context, data, row,
-                           "label %.15g is not an integer; angles need --period", label);
+        return fail_at_row(
+            context, data, row,
+            "label %.15g is not an integer; regression needs -s 3, and angles --period", label);
     if (!is_whole(label, INT_MIN, INT_MAX))
         return fail_at_row(context, data, row, "label %.15g is beyond the range of an int", label);
     if (training->class_count == MOST_CLASSES)
@@ -41,9 +43,23 @@ static bool add_class(struct training *training, size_t row)
     return true;
 }
 
+static bool take_one_class(struct training *training)
+{
+    const csvm_data *data = training->data;
+    training->class_labels[training->class_count++] = 0;
+    for (size_t row = 0; row < data->count; row++) {
+        training->class_of_row[row] = 0;
+        if (outputs_of(training->options->type) == NUMBER && !isfinite(data->labels[row]))
+            return fail_at_row(training->context, data, row, "the label is not finite");
+    }
+    return true;
+}
+
 static bool find_classes(struct training *training)
 {
     const csvm_data *data = training->data;
+    if (!type_has_classes(training->options->type))
+        return take_one_class(training);
     training->class_count = (size_t)training->ring.size;
     memcpy(training->class_labels, training->ring.labels, training->class_count * sizeof(double));
     for (size_t row = 0; row < data->count; row++) {
@@ -65,15 +81,15 @@ static void weigh_classes(struct training *training)
 {
     const csvm_options *options = training->options;
     for (size_t c = 0; c < training->class_count; c++)
-        training->class_costs[c] = options->cost;
-    for (size_t i = 0; i < options->weight_count; i++) {
+        training->class_costs[c] = type_uses_cost(options->type) ? options->cost : 1;
+    for (size_t i = 0; type_has_classes(options->type) && i < options->weight_count; i++) {
         struct class_weight given = options->weights[i];
         size_t found = find_class(training, given.label);
-        if (found < training->class_count)
-            training->class_costs[found] = weighted(training->class_costs[found], given.weight);
-        else
+        if (found == training->class_count)
             context_warn(training->context, "class label %.15g specified in weight is not found",
                          given.label);
+        else if (type_uses_cost(options->type))
+            training->class_costs[found] = weighted(training->class_costs[found], given.weight);
     }
 }
 
@@ -127,10 +143,39 @@ static bool settle_ring(struct training *training)
 {
     if (!type_is_circular(training->options->type) && !ring_is_given(training->options))
         return true;
-    if (!ring_choose(training->context, training->options, training->data, &training->ring))
-        return false;
-    log_ring(training->context, &training->ring);
-    return true;
+    if (!type_has_classes(training->options->type))
+        return fail(training->context, CSVM_BAD_OPTION,
+                    "--ring, --period and --sectors need a type with classes, not -s 2, 3 or 4");
+    return ring_choose(training->context, training->options, training->data, &training->ring);
+}
+
+/* The tightest pair is the smallest class with the largest. */
+static bool check_nu(const struct training *training)
+{
+    if (training->options->type != CSVM_NU_SVC)
+        return true;
+    const csvm_data *data = training->data;
+    double sizes[MOST_CLASSES] = {0};
+    double least = INFINITY;
+    double greatest = 0;
+    for (size_t row = 0; row < data->count; row++)
+        sizes[training->class_of_row[row]] += data->weights ? data->weights[row] : 1;
+    for (size_t c = 0; c < training->class_count; c++) {
+        least = sizes[c] > 0 ? fmin(least, sizes[c]) : least;
+        greatest = fmax(greatest, sizes[c]);
+    }
+    return training->options->nu * (least + greatest) / 2 <= least ||
+           fail(training->context, CSVM_BAD_OPTION, NU_INFEASIBLE);
+}
+
+static void warn_if_one_class(const struct training *training)
+{
+    size_t row = 0;
+    while (row < training->data->count && training->class_of_row[row] == training->class_of_row[0])
+        row++;
+    if (row == training->data->count && type_has_classes(training->options->type))
+        context_warn(training->context,
+                     "training data in only one class, which the model will predict");
 }
 
 static bool reserve(struct training *training)
@@ -147,8 +192,8 @@ static bool reserve(struct training *training)
     return context_ok(context);
 }
 
-bool training_open(csvm_context *context, struct training *training, const csvm_data *data,
-                   const csvm_options *options)
+bool training_check(csvm_context *context, struct training *training, const csvm_data *data,
+                    const csvm_options *options)
 {
     *training = (struct training){.context = context, .data = data, .options = options};
     const char *fault = options_fault(options);
@@ -158,13 +203,26 @@ bool training_open(csvm_context *context, struct training *training, const csvm_
         return fail(context, CSVM_BAD_INPUT, "%s: no rows", data_name(data));
     if (data->labels_per_row != 1)
         return fail(context, CSVM_BAD_INPUT, "%s: a row must have one label", data_name(data));
+    return (options->formula.kind != CSVM_PRECOMPUTED || check_kernel_matrix(context, data)) &&
+           reserve(training) && settle_ring(training) && find_classes(training) &&
+           check_nu(training);
+}
+
+bool training_open(csvm_context *context, struct training *training, const csvm_data *data,
+                   const csvm_options *options)
+{
+    if (!training_check(context, training, data, options))
+        return false;
     const struct simd *simd = simd_chosen(context);
     struct row *rows = pool_take(context, &training->storage, data->count, sizeof *rows);
-    if (!simd || !rows || !reserve(training) || !settle_ring(training) || !find_classes(training))
+    if (!simd || !rows)
         return false;
+    if (training->ring.size > 0)
+        log_ring(context, &training->ring);
+    warn_if_one_class(training);
     weigh_classes(training);
     order_points(training, rows);
-    bool by_pairs = type_traits((int)options->type)->outputs == PAIRS && training->class_count > 2;
+    bool by_pairs = outputs_of(options->type) == PAIRS && training->class_count > 2;
     training->matrix = matrix_open(context, simd, options->formula, rows, data->count,
                                    data->count / (by_pairs ? training->class_count : 1),
                                    options->cache_size * BYTES_PER_MIB);
@@ -178,6 +236,11 @@ void training_close(struct training *training)
                      "reaching max number of iterations: %zu sub-problem(s) did not converge to "
                      "the tolerance; scale the features, lower -c or raise -e",
                      (size_t)training->unconverged);
+    if (training->marginless > 0 && context_ok(training->context))
+        context_warn(training->context,
+                     "%zu sub-problem(s) did not converge to a margin wider than the tolerance, so "
+                     "their results are unreliable; raise -n or lower -e",
+                     (size_t)training->marginless);
     matrix_close(training->matrix);
     pool_free(&training->storage);
 }

@@ -6,24 +6,30 @@
 #include "kernel/matrix.h"
 #include "learn/options.h"
 
+#define NU_INFEASIBLE "specified nu is infeasible"
+
 struct training {
     csvm_context *context;
     const csvm_data *data;
     const csvm_options *options;
     csvm_ring ring;
-    /* With a ring, classes are its places. Otherwise they are numbered as they first appear. */
+    /* With a ring, classes are its places. Otherwise they are numbered as they first appear. A
+     * type without classes has all its rows in class 0. */
     size_t class_count;
     double *class_labels, *class_costs;
     uint32_t *class_of_row;
     /* The matrix's points are the rows, sorted by class. */
     uint32_t *point_of_row, *row_of_point;
-    double *cost_of_point;
+    double *cost_of_point; /* the upper bound of its multipliers */
     struct matrix *matrix;
-    atomic_size_t unconverged; /* sub-problems */
+    atomic_size_t unconverged, marginless; /* sub-problems */
     struct pool storage;
 };
 
-/* Checks the options and labels, and logs the ring. Close it even if this fails. */
+/* Checks the options and the data, and finds the ring and the classes, but no more. */
+bool training_check(csvm_context *context, struct training *training, const csvm_data *data,
+                    const csvm_options *options);
+/* That, and all the rest. After either, close the training even if it failed. */
 bool training_open(csvm_context *context, struct training *training, const csvm_data *data,
                    const csvm_options *options);
 /* Warns of sub-problems that did not converge. */

@@ -6,30 +6,42 @@
 #include "base/memory.h"
 #include "model/codes.h"
 
-static enum outputs outputs_of(const struct decision *decision)
-{
-    return type_traits((int)decision->type)->outputs;
-}
-
 size_t decision_groups(const struct decision *decision)
 {
-    return outputs_of(decision) == PAIRS ? decision->class_count : 1;
+    return outputs_of(decision->type) == PAIRS ? decision->class_count : 1;
 }
 
 size_t decision_group_size(const struct decision *decision, size_t group)
 {
-    return outputs_of(decision) == PAIRS ? (size_t)decision->class_support[group]
-                                         : decision->support_count;
+    return outputs_of(decision->type) == PAIRS ? (size_t)decision->class_support[group]
+                                               : decision->support_count;
 }
 
 /* A class's columns are the other classes in order, and pairs run (0,1), (0,2) ... (1,2) ... */
 size_t decision_output(const struct decision *decision, size_t group, size_t column)
 {
-    if (outputs_of(decision) != PAIRS)
+    if (outputs_of(decision->type) != PAIRS)
         return column;
     size_t other = column + (column >= group);
     size_t first = smaller(group, other);
     return first * (2 * decision->class_count - first - 3) / 2 + larger(group, other) - 1;
+}
+
+/* Several running sums, which the compiler keeps in vectors. */
+static double dot(const double *a, const double *b, size_t count)
+{
+    enum { SUMS = 8 };
+    double sums[SUMS] = {0};
+    double total = 0;
+    size_t i = 0;
+    for (; i + SUMS <= count; i += SUMS)
+        for (size_t lane = 0; lane < SUMS; lane++)
+            sums[lane] += a[i + lane] * b[i + lane];
+    for (; i < count; i++)
+        total += a[i] * b[i];
+    for (size_t lane = 0; lane < SUMS; lane++)
+        total += sums[lane];
+    return total;
 }
 
 void decision_combine(const struct decision *decision, const double *kernel_values, double *values)
@@ -41,10 +53,8 @@ void decision_combine(const struct decision *decision, const double *kernel_valu
     for (size_t group = 0, first = 0; group < decision_groups(decision); group++) {
         size_t end = first + decision_group_size(decision, group);
         for (size_t column = 0; column < columns; column++) {
-            double sum = 0;
-            for (size_t s = first; s < end; s++)
-                sum += decision->coefficients[column][s] * kernel_values[s];
-            values[decision_output(decision, group, column)] += sum;
+            values[decision_output(decision, group, column)] +=
+                dot(decision->coefficients[column] + first, kernel_values + first, end - first);
         }
         first = end;
     }
@@ -74,36 +84,43 @@ static size_t most_votes(size_t classes, const double *values)
     return best;
 }
 
-static size_t greatest_value(size_t classes, const double *values)
+size_t first_greatest(const double *values, size_t count)
 {
-    if (classes <= 2)
-        return classes == 2 && values[0] < 0;
     size_t best = 0;
-    for (size_t c = 1; c < classes; c++)
-        if (values[c] > values[best])
-            best = c;
+    for (size_t i = 1; i < count; i++)
+        if (values[i] > values[best])
+            best = i;
     return best;
 }
 
 size_t decision_class(const struct decision *decision, const double *values)
 {
     size_t classes = decision->class_count;
-    switch (outputs_of(decision)) {
+    switch (outputs_of(decision->type)) {
     case PAIRS:
         return most_votes(classes, values);
     case PLANE:
         return (size_t)sector_of((int)classes, (struct plane_point){values[0], values[1]});
     case CODE_COLUMNS:
         return (size_t)code_decode((int)classes, values);
+    case CLASSES:
+        return classes == 2 ? values[0] < 0 : first_greatest(values, classes);
     default:
-        return greatest_value(classes, values);
+        return values[0] <= 0;
     }
+}
+
+double decision_classless(const struct decision *decision, const double *values)
+{
+    if (outputs_of(decision->type) == NUMBER)
+        return values[0];
+    return decision_class(decision, values) == 0 ? 1 : -1;
 }
 
 double decision_place(const struct decision *decision, const double *values)
 {
     int size = (int)decision->class_count;
-    if (outputs_of(decision) == PLANE)
+    if (outputs_of(decision->type) == PLANE)
         return place_of_direction(size, (struct plane_point){values[0], values[1]});
     struct plane_point sum = {0, 0};
     for (int column = 0; column < code_columns(size); column++) {

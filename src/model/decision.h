@@ -12,6 +12,8 @@ struct decision {
     int *class_support;    /* PAIRS only: how many support vectors each class has, in turn */
     double **coefficients; /* [column][support vector] */
     double *rho;           /* taken from each output */
+    /* From -b 1, or NULL: LIBSVM's probA, probB and prob_density_marks. */
+    double *sigmoid_a, *sigmoid_b, *density_marks;
 };
 
 /* One group per class for PAIRS, and otherwise one in all. */
@@ -24,8 +26,14 @@ size_t decision_output(const struct decision *decision, size_t group, size_t col
 /* The outputs for one row, from its kernel value with each support vector. */
 void decision_combine(const struct decision *decision, const double *kernel_values, double *values);
 
-/* The class that finite outputs stand for. */
+/* The position of the greatest value, the first on a tie. */
+size_t first_greatest(const double *values, size_t count);
+
+/* The class that finite outputs stand for. For one-class, 0 is normal and 1 an outlier. */
 size_t decision_class(const struct decision *decision, const double *values);
+
+/* The prediction of a type that has no classes. */
+double decision_classless(const struct decision *decision, const double *values);
 
 /* For a circular type: the direction of the outputs' point in the plane, as a fractional place. */
 double decision_place(const struct decision *decision, const double *values);

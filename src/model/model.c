@@ -8,7 +8,8 @@ csvm_model *model_new(csvm_context *context, csvm_type type, size_t classes)
     if (!model)
         return NULL;
     struct pool *pool = &model->storage;
-    model->labels = pool_take_zeroed(context, pool, classes, sizeof(double));
+    if (type_has_classes(type))
+        model->labels = pool_take_zeroed(context, pool, classes, sizeof(double));
     model->decision = (struct decision){
         .type = type,
         .class_count = classes,

@@ -17,11 +17,10 @@ struct prepared_support {
 struct csvm_model {
     struct decision decision;
     struct kernel_formula formula;
-    double *labels; /* of the classes */
+    double *labels; /* of the classes; NULL if the type has none */
     csvm_ring ring;
     struct row *support;
     uint32_t *support_rows; /* where each came in the training data; NULL if loaded */
-    double *sigmoid_a, *sigmoid_b; /* LIBSVM's probA and probB, or NULL */
     _Atomic(struct prepared_support *) prepared; /* made by the first prediction */
     struct pool storage;
 };

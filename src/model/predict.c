@@ -1,11 +1,12 @@
 #include "model/predict.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/parallel.h"
+#include "kernel/precomputed.h"
 #include "kernel/workspace.h"
+#include "model/probability.h"
 
 enum { TILE_ROWS = TILE_BYTES / sizeof(double), MOST_ITEM_TILES = 8, ITEMS_PER_THREAD = 8 };
 
@@ -29,6 +30,7 @@ struct scratch {
     double *sums;         /* [output][row of the tile] */
     double **column_sums; /* the sums that each column of a group feeds */
     double *values;       /* one row's outputs */
+    double *coupling;
 };
 
 static size_t row_at(const struct job *job, size_t position)
@@ -60,27 +62,40 @@ static void note_overflow(struct job *job, size_t row)
         continue;
 }
 
-static void decode_row(struct job *job, const struct scratch *scratch, size_t lane, size_t row)
+static double label_of(const struct job *job, const struct scratch *scratch, const double *values,
+                       size_t at)
+{
+    const struct decision *decision = &job->model->decision;
+    double *probabilities = job->predictions.probabilities;
+    size_t predicted = probabilities
+                           ? decision_probabilities(decision, values, scratch->coupling,
+                                                    probabilities + at * decision->class_count)
+                           : decision_class(decision, values);
+    return job->model->labels ? job->model->labels[predicted]
+                              : decision_classless(decision, values);
+}
+
+static void decode_row(struct job *job, const struct scratch *scratch, size_t lane, size_t at)
 {
     const csvm_model *model = job->model;
     struct predictions to = job->predictions;
-    double *values = to.values ? to.values + row * job->outputs : scratch->values;
+    double *values = to.values ? to.values + at * job->outputs : scratch->values;
     bool finite = true;
     for (size_t k = 0; k < job->outputs; k++) {
         values[k] = scratch->sums[k * TILE_ROWS + lane] - model->decision.rho[k];
         finite &= fabs(values[k]) < INFINITY;
     }
     if (!finite) {
-        note_overflow(job, row);
+        note_overflow(job, row_at(job, at));
         return;
     }
-    double label = model->labels[decision_class(&model->decision, values)];
+    double label = label_of(job, scratch, values, at);
     if (to.labels)
-        to.labels[row] = label;
+        to.labels[at] = label;
     if (to.angles)
-        to.angles[row] = ring_angle(&model->ring, type_is_circular(model->decision.type)
-                                                      ? decision_place(&model->decision, values)
-                                                      : ring_place(&model->ring, label));
+        to.angles[at] = ring_angle(&model->ring, type_is_circular(model->decision.type)
+                                                     ? decision_place(&model->decision, values)
+                                                     : ring_place(&model->ring, label));
 }
 
 static bool open_scratch(const struct job *job, struct scratch *scratch, const struct row *rows,
@@ -94,6 +109,9 @@ static bool open_scratch(const struct job *job, struct scratch *scratch, const s
     scratch->sums = pool_take(context, pool, job->outputs, TILE_BYTES);
     scratch->column_sums = pool_take(context, pool, job->columns, sizeof(double *));
     scratch->values = pool_take(context, pool, job->outputs, sizeof(double));
+    if (job->predictions.probabilities)
+        scratch->coupling =
+            pool_take(context, pool, probability_scratch(&job->model->decision), sizeof(double));
     return context_ok(context);
 }
 
@@ -113,18 +131,33 @@ static void predict_item(void *argument, size_t item)
         workspace_load_run(&scratch.workspace, first, lanes);
         sum_tile(job, &scratch);
         for (size_t lane = 0; lane < lanes; lane++)
-            decode_row(job, &scratch, lane, row_at(job, start + first + lane));
+            decode_row(job, &scratch, lane, start + first + lane);
     }
     workspace_close(&scratch.workspace);
     points_free(&scratch.points);
+}
+
+static bool check_request(const struct job *job)
+{
+    const csvm_model *model = job->model;
+    if (job->predictions.angles && model->ring.size == 0)
+        return fail(job->context, CSVM_BAD_OPTION,
+                    "the model has no ring, so it predicts no angles");
+    if (job->predictions.probabilities && !decision_has_probabilities(&model->decision))
+        return fail(job->context, CSVM_BAD_OPTION, "the model has no probabilities");
+    if (model->formula.kind != CSVM_PRECOMPUTED)
+        return true;
+    size_t serial = largest_serial(model->support, model->decision.support_count);
+    for (size_t at = 0; at < job->count; at++)
+        if (!check_kernel_row(job->context, job->data, row_at(job, at), serial))
+            return false;
+    return true;
 }
 
 bool model_predict(csvm_context *context, const csvm_model *model, const csvm_data *data,
                    const uint32_t *which, size_t count, struct predictions predictions)
 {
     const struct decision *decision = &model->decision;
-    if (predictions.angles && model->ring.size == 0)
-        return fail(context, CSVM_BAD_OPTION, "the model has no ring, so it predicts no angles");
     size_t tiles = pieces_of(count, TILE_ROWS * ITEMS_PER_THREAD * parallel_threads(context));
     struct job job = {.context = context,
                       .simd = simd_chosen(context),
@@ -138,7 +171,7 @@ bool model_predict(csvm_context *context, const csvm_model *model, const csvm_da
                       .columns = coefficient_count(decision->type, decision->class_count),
                       .predictions = predictions,
                       .first_overflow = SIZE_MAX};
-    if (!job.simd || !job.support)
+    if (!job.simd || !job.support || !check_request(&job))
         return false;
     double values = (double)count * (double)(decision->support_count + job.outputs);
     if (!parallel_for(context, pieces_of(count, job.item_rows),

@@ -4,13 +4,13 @@
 
 #include "model/model.h"
 
-/* As csvm_predict describes them; any may be NULL. */
+/* As csvm.h describes them; any may be NULL. */
 struct predictions {
-    double *labels, *values, *angles;
+    double *labels, *values, *angles, *probabilities;
 };
 
-/* Predicts the rows `which` of `data`, or its first `count` if that is NULL. Each result goes to
- * its row's own position. */
+/* Predicts the rows `which` of `data`, or its first `count` if that is NULL. Results are in
+ * that order. */
 bool model_predict(csvm_context *context, const csvm_model *model, const csvm_data *data,
                    const uint32_t *which, size_t count, struct predictions predictions);
 

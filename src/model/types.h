@@ -12,18 +12,22 @@ enum { TYPE_LIMIT = CSVM_ONE_VS_ALL + 1, MOST_CLASSES = 4096 };
 /* What a model's decision values are, and so how they are decoded. */
 enum outputs {
     PAIRS,        /* one per pair of classes, which vote */
+    NOVELTY,      /* one, above 0 for a normal row */
+    NUMBER,       /* one, which is the prediction */
     PLANE,        /* a point, whose sector is the class */
     CODE_COLUMNS, /* one per column of the code table */
     CLASSES       /* one per class, and the greatest wins; two classes need only the first */
 };
 
-struct type_traits {
-    const char *name; /* in model files */
-    enum outputs outputs;
-};
+/* As in model files. NULL for a number that is no type. */
+const char *type_name(int type);
 
-/* NULL for a number that is no type. */
-const struct type_traits *type_traits(int type);
+enum outputs outputs_of(csvm_type type);
+
+/* One-class and regression have none, though LIBSVM's models count 2. */
+bool type_has_classes(csvm_type type);
+bool type_uses_nu(csvm_type type);
+bool type_uses_cost(csvm_type type);
 
 /* Circular types need a ring, and their classes are its places. */
 bool type_is_circular(csvm_type type);

@@ -11,11 +11,30 @@ struct folds {
     size_t *starts; /* count + 1 */
 };
 
-/* Stratified by class, unless each row is its own fold. `count` is at most the number of rows. */
-bool folds_cut(const struct training *training, size_t count, struct random *random,
-               struct pool *pool, struct folds *folds);
+/* Some of the data's rows, in an order that matters. */
+struct row_list {
+    const uint32_t *rows;
+    size_t count;
+};
 
-/* Writes the rows of all the other folds, in order. Returns how many. */
-size_t folds_others(const struct folds *folds, size_t fold, uint32_t *rows);
+enum fold_rule { BY_CLASS, ALL_TOGETHER };
+
+/* Shuffles and cuts each class, or else the whole list. */
+bool folds_cut(const struct training *training, struct row_list list, size_t count,
+               enum fold_rule rule, struct random *random, struct pool *pool, struct folds *folds);
+
+static inline struct row_list fold_rows(const struct folds *folds, size_t fold)
+{
+    return (struct row_list){folds->rows + folds->starts[fold],
+                             folds->starts[fold + 1] - folds->starts[fold]};
+}
+
+/* The rows of all the other folds, in order; NULL rows on failure. */
+struct row_list folds_others(csvm_context *context, const struct folds *folds, size_t fold,
+                             struct pool *pool);
+
+/* Sorts the list into runs, one for each class in LIBSVM's order, and otherwise keeps its order. */
+bool folds_by_class(const struct training *training, struct row_list list, struct pool *pool,
+                    struct folds *classes);
 
 #endif

@@ -9,9 +9,13 @@ struct csvm_scores {
     csvm_ring ring;
     size_t scored, off_ring, correct, steps, large_errors;
     double arcs;
+    bool is_regression;
+    double squared_errors;
+    /* Means and centred sums, kept as Welford does, since plain sums of squares would cancel. */
+    double mean_truth, mean_label, truth_spread, label_spread, joint_spread;
 };
 
-csvm_scores *scores_new(csvm_context *context, const csvm_ring *ring);
+csvm_scores *scores_new(csvm_context *context, csvm_type type, const csvm_ring *ring);
 /* `angle` counts only if the ring has a period. */
 void scores_add(csvm_scores *scores, double truth, double label, double angle);
 double scores_get(const csvm_scores *scores, csvm_score score);

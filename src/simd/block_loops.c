@@ -42,7 +42,8 @@ static void orient(void *row, size_t length, double shift, double x, double y, c
 {
     real *values = row;
     for (size_t j = 0; j < length; j += LANES) {
-        vector alignment = (real)x * load((const real *)xs + j) + (real)y * load((const real *)ys + j);
+        vector alignment =
+            (real)x * load((const real *)xs + j) + (real)y * load((const real *)ys + j);
         store(values + j, (load(values + j) + (real)shift) * alignment);
     }
 }

@@ -70,7 +70,7 @@ struct tile_loops {
 /* A small quadratic program. Its arrays are aligned, and `length` fills whole widest vectors. */
 struct block_lanes {
     size_t length;
-    void *slope;    /* how fast the objective falls as each variable rises */
+    void *slope; /* how fast the objective falls as each variable rises */
     void *diagonal;
     void *rise_bar, *fall_bar; /* 0 where the variable may move that way, else barred_score() */
 };

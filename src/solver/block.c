@@ -23,10 +23,11 @@ static bool reserve(csvm_context *context, struct block *block, size_t count,
     void *slope = pool_take(context, pool, capacity, size);
     void *diagonal = pool_take(context, pool, capacity, size);
     for (size_t g = 0; g < MOST_GROUPS; g++)
-        block->lanes[g] = (struct block_lanes){.slope = slope,
-                                               .diagonal = diagonal,
-                                               .rise_bar = pool_take(context, pool, capacity, size),
-                                               .fall_bar = pool_take(context, pool, capacity, size)};
+        block->lanes[g] =
+            (struct block_lanes){.slope = slope,
+                                 .diagonal = diagonal,
+                                 .rise_bar = pool_take(context, pool, capacity, size),
+                                 .fall_bar = pool_take(context, pool, capacity, size)};
     block->value = pool_take(context, pool, capacity, sizeof(double));
     block->low = pool_take(context, pool, capacity, sizeof(double));
     block->high = pool_take(context, pool, capacity, sizeof(double));
@@ -65,7 +66,8 @@ static void clear_lanes(struct block *block)
 /* Within a group only differences of slopes matter. Centring them saves their digits. */
 static double slope_centre(const struct survey *survey, size_t group)
 {
-    double centre = survey->groups ? (survey->best[2 * group] - survey->best[2 * group + 1]) / 2 : 0;
+    double centre =
+        survey->groups ? (survey->best[2 * group] - survey->best[2 * group + 1]) / 2 : 0;
     return isfinite(centre) ? centre : 0;
 }
 

@@ -12,7 +12,7 @@ struct block {
     enum precision precision;
     size_t count, capacity, groups;
     char *matrix;
-    size_t stride; /* bytes between rows */
+    size_t stride;                         /* bytes between rows */
     struct block_lanes lanes[MOST_GROUPS]; /* each group's bars shut out the other group */
     double *value, *low, *high;
     uint8_t *group;

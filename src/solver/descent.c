@@ -28,7 +28,8 @@ static size_t set_size(const struct solver *solver, const struct level *level)
     size_t free_count = 0;
     for (size_t i = 0; i < solver->set->count; i++)
         free_count += level_is_free(level, level->variables[solver->set->variables[i]]);
-    size_t size = larger(larger(level->point_count / POINTS_PER_MEMBER, 2 * free_count), SMALLEST_SET);
+    size_t size =
+        larger(larger(level->point_count / POINTS_PER_MEMBER, 2 * free_count), SMALLEST_SET);
     return smaller(pieces_of(size, MOST_TILE_POINTS) * MOST_TILE_POINTS,
                    LARGEST_SET[solver->precision]);
 }
@@ -57,7 +58,8 @@ static bool work_on_block(struct solver *solver, struct level *level, size_t siz
                     solver->problem, level, solver->survey, set))
         return false;
     if (set->count == level->variable_count)
-        solver->steps += block_solve(&solver->block, 0.9 * goal, STEPS_PER_MEMBER_IF_WHOLE * set->count);
+        solver->steps +=
+            block_solve(&solver->block, 0.9 * goal, STEPS_PER_MEMBER_IF_WHOLE * set->count);
     else
         solver->steps += block_solve(
             &solver->block, fmax(BLOCK_GAP_SHARE * solver->survey->gap, BLOCK_GOAL_SHARE * goal),

@@ -46,8 +46,8 @@ static bool copy_points(csvm_context *context, const struct level *parent, struc
     return true;
 }
 
-bool level_shrink(csvm_context *context, const struct level *parent, const uint32_t *kept, size_t count,
-                  struct level *child)
+bool level_shrink(csvm_context *context, const struct level *parent, const uint32_t *kept,
+                  size_t count, struct level *child)
 {
     *child = (struct level){.dimensions = parent->dimensions,
                             .variable_count = count,

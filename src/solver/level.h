@@ -11,7 +11,8 @@ struct level {
     size_t point_count, variable_count;
     const uint32_t *points; /* of the kernel matrix */
     const double *bounds;
-    double *f[2], *beta[2]; /* in one dimension, [1] is [0] again and every y is 0 */
+    /* `f` is kept less the target. In one dimension, [1] is [0] again and every y is 0. */
+    double *f[2], *beta[2];
     struct variable *variables;
     const struct direction *directions;
     uint32_t *parent_point, *parent_variable; /* positions in the level above */
@@ -42,8 +43,8 @@ static inline bool level_is_free(const struct level *level, struct variable vari
 bool level_reserve(csvm_context *context, struct level *level);
 
 /* `kept` lists variables of `parent` in rising order. */
-bool level_shrink(csvm_context *context, const struct level *parent, const uint32_t *kept, size_t count,
-                  struct level *child);
+bool level_shrink(csvm_context *context, const struct level *parent, const uint32_t *kept,
+                  size_t count, struct level *child);
 
 /* Copies the child's state up. The parent's other points are left to the caller, who is given the
  * changes that they have missed. */

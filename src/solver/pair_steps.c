@@ -65,10 +65,11 @@ static struct pair opposite_step(const struct block *block, struct choice choice
     size_t j = block->loops->opposite_partner(&block->lanes[choice.group], i, block_row(block, i));
     if (j >= block->count || block->group[j] != choice.group)
         return (struct pair){i, i, block->value[i], block->value[i]};
-    double curvature = coupling(block, i, i) + real_at(block->precision, block->lanes->diagonal, j) -
+    double curvature = coupling(block, i, i) +
+                       real_at(block->precision, block->lanes->diagonal, j) -
                        2 * coupling(block, i, j);
-    double step = at_least(slope_at(block, i) - slope_at(block, j), 0) /
-                  at_least(curvature, LEAST_CURVATURE);
+    double step =
+        at_least(slope_at(block, i) - slope_at(block, j), 0) / at_least(curvature, LEAST_CURVATURE);
     double room_i = block->high[i] - block->value[i];
     double room_j = block->value[j] - block->low[j];
     step = at_most(step, at_most(room_i, room_j));
@@ -116,8 +117,8 @@ static struct pair free_step(struct block *block, struct choice choice)
     double shared = coupling(block, i, j);
     double ratio = shared / own;
     double curvature = real_at(block->precision, lanes->diagonal, j) - ratio * shared;
-    double step_j = (slope_at(block, j) - ratio * slope_at(block, i)) /
-                    at_least(curvature, LEAST_CURVATURE);
+    double step_j =
+        (slope_at(block, j) - ratio * slope_at(block, i)) / at_least(curvature, LEAST_CURVATURE);
     double new_j = clip(block, j, block->value[j] + step_j);
     double new_i = best_alone(block, i, shared * (new_j - block->value[j]));
     if (new_i == block->low[i] || new_i == block->high[i])

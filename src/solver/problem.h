@@ -5,8 +5,10 @@
  *
  *     f(p) = sum over points q of beta(q) (K(p, q) + kernel_shift),
  *
- * minimise  1/2 sum of beta(p) . f(p)  -  sum of gain(v) alpha(v),  for 0 <= alpha(v) <= bound(p),
- * keeping the sum of alpha(v) u(v) over each group as it was at the start, if there are groups. */
+ * minimise  sum of beta(p) . (f(p) / 2 - target(p))  -  sum of gain(v) alpha(v)
+ *
+ * for 0 <= alpha(v) <= bound(p), keeping the sum of alpha(v) u(v) over each group as it was at the
+ * start, if there are groups. */
 #ifndef SOLVER_PROBLEM_H
 #define SOLVER_PROBLEM_H
 
@@ -36,6 +38,7 @@ struct problem {
     double kernel_shift;
     size_t point_count;
     const uint32_t *points; /* of the kernel matrix, rising */
+    const double *targets;  /* in one dimension, or NULL for all 0 */
     const double *bounds;   /* above 0, and perhaps infinite */
 };
 

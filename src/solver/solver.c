@@ -24,10 +24,12 @@ struct solver *solver_open(csvm_context *context, struct matrix *matrix,
     solver->changes.points = pool_take(context, pool, count, sizeof(uint32_t));
     for (size_t k = 0; k < problem->dimensions; k++)
         solver->changes.amounts[k] = pool_take(context, pool, count, sizeof(double));
-    if (level_reserve(context, &solver->top) && context_ok(context))
-        return solver;
-    solver_close(solver);
-    return NULL;
+    if (!level_reserve(context, &solver->top) || !context_ok(context)) {
+        solver_close(solver);
+        return NULL;
+    }
+    clear_beta(solver);
+    return solver;
 }
 
 void solver_close(struct solver *solver)
@@ -72,17 +74,24 @@ static double group_rho(const struct solver *solver, size_t group)
 static void summarise(const struct solver *solver, struct solution *solution)
 {
     const struct level *top = &solver->top;
-    *solution = (struct solution){.gap = solver->survey->gap,
-                                  .converged = solver->survey->gap < solver->stopping.tolerance,
-                                  .steps = solver->steps,
-                                  .beta = {top->beta[0], top->beta[1]}};
+    *solution = (struct solution){.converged = solver->survey->gap < solver->stopping.tolerance,
+                                  .steps = solver->steps};
     for (size_t v = 0; v < top->variable_count; v++) {
         struct variable variable = top->variables[v];
         double gain = top->directions[variable.direction].gain;
         solution->objective -= variable.alpha * (gain + level_slope(top, variable)) / 2;
     }
+    for (size_t p = 0; solver->problem->targets && p < top->point_count; p++)
+        solution->objective -= top->beta[0][p] * solver->problem->targets[p] / 2;
     for (size_t group = 0; group < solver->problem->groups; group++)
         solution->rho[group] = group_rho(solver, group);
+}
+
+static bool switch_to_double(struct solver *solver)
+{
+    solver->precision = DOUBLE;
+    clear_beta(solver);
+    return matrix_prepare(solver->matrix, DOUBLE);
 }
 
 /* In single precision for as long as that is good enough, and then in double. */
@@ -107,8 +116,8 @@ bool solver_run(struct solver *solver, struct multipliers *multipliers, struct s
     solver->top.variable_count = multipliers->count;
     solver->top.directions = multipliers->directions;
     solver->stopping = stopping;
-    solver->most_steps =
-        solver->steps + larger(FEWEST_STEPS_ALLOWED, STEPS_ALLOWED_PER_VARIABLE * multipliers->count);
+    solver->most_steps = solver->steps + larger(FEWEST_STEPS_ALLOWED,
+                                                STEPS_ALLOWED_PER_VARIABLE * multipliers->count);
     solver->first_gap = solver->done = 0;
 
     struct pool scratch = {0};

@@ -8,7 +8,8 @@
 struct solver;
 
 struct stopping {
-    double tolerance; /* on the gap: LIBSVM's rule with groups, else the largest projected gradient */
+    double
+        tolerance; /* on the gap: LIBSVM's rule with groups, else the largest projected gradient */
     bool shrinking;
     double share; /* of the whole call's progress */
 };
@@ -16,10 +17,8 @@ struct stopping {
 struct solution {
     double objective;
     double rho[MOST_GROUPS]; /* each group's multiplier: the mean of u times the gradient */
-    double gap;
     bool converged;
-    size_t steps;          /* since the solver was opened */
-    const double *beta[2]; /* by point; the solver's, until it is used again */
+    size_t steps; /* since the solver was opened */
 };
 
 /* `problem` and its arrays are borrowed. */

@@ -1,7 +1,6 @@
 #include "solver/state.h"
 
 #include <math.h>
-#include <string.h>
 
 /* A sum of multipliers that differs from beta by less than this share of them is the same sum. */
 static const double ROUNDING = 1e-12;
@@ -9,7 +8,8 @@ static const double ROUNDING = 1e-12;
 void change_beta(struct solver *solver, struct level *level, size_t point, const double amount[2])
 {
     struct changes *changes = &solver->changes;
-    bool is_new = changes->count == 0 || changes->points[changes->count - 1] != level->points[point];
+    bool is_new =
+        changes->count == 0 || changes->points[changes->count - 1] != level->points[point];
     changes->count += is_new;
     changes->points[changes->count - 1] = level->points[point];
     for (size_t k = 0; k < level->dimensions; k++) {
@@ -89,16 +89,17 @@ bool follow_multipliers(struct solver *solver)
     return spread_changes(solver, top);
 }
 
-bool switch_to_double(struct solver *solver)
+void clear_beta(struct solver *solver)
 {
     struct level *top = &solver->top;
-    solver->precision = DOUBLE;
+    const double *targets = solver->problem->targets;
     solver->beta_squared = 0;
     for (size_t k = 0; k < top->dimensions; k++) {
-        memset(top->f[k], 0, top->point_count * sizeof(double));
-        memset(top->beta[k], 0, top->point_count * sizeof(double));
+        for (size_t p = 0; p < top->point_count; p++) {
+            top->f[k][p] = targets ? -targets[p] : 0;
+            top->beta[k][p] = 0;
+        }
     }
-    return matrix_prepare(solver->matrix, DOUBLE);
 }
 
 /* The errors of different values are independent, so they add in squares. */

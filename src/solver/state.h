@@ -37,7 +37,7 @@ bool spread_changes_outside(struct solver *solver, struct level *level, const st
 bool follow_multipliers(struct solver *solver);
 
 /* Forgets beta and f, so that they are worked out afresh. */
-bool switch_to_double(struct solver *solver);
+void clear_beta(struct solver *solver);
 
 /* About the most that rounding in the kernel values has moved f. */
 double noise_in_f(const struct solver *solver);

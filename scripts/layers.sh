@@ -1,0 +1,10 @@
+#!/bin/sh
+# Fails if a folder includes one above it, or a program reaches past csvm.h.
+status=0
+allowed=
+for layer in base data simd kernel model solver learn select io compat; do
+    allowed="$allowed|$layer"
+    grep -nE '#include "[a-z]+/' src/"$layer"/* | grep -vE "\"(${allowed#|})/" && status=1
+done
+grep -nE '#include "[a-z]+/' src/cli/* svm-*.c circular-codes.c | grep -v '"cli/' && status=1
+exit $status

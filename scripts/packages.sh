@@ -1,0 +1,101 @@
+#!/bin/sh
+# packages.sh check|install GOAL...
+# Names, or installs, what the goals need and this machine lacks. Installing uses Debian's apt-get;
+# what comes from PyPI goes under build/.
+set -eu
+action=$1
+shift
+missing=
+
+# need PACKAGE COMMAND...: the package is missing unless the command succeeds.
+need() {
+    package=$1
+    shift
+    "$@" >/dev/null 2>&1 || missing="$missing $package"
+}
+
+compiles() {
+    echo "$1" | ${CC:-cc} -fopenmp -x c - -o /dev/null
+}
+
+has_openmp() {
+    compiles '#include <omp.h>
+        int main(void) { return omp_get_max_threads(); }'
+}
+
+need_python() {
+    need python3-venv python3 -c 'import ensurepip, venv'
+}
+
+list_system_packages() {
+    case $1 in
+    build)
+        case ${CC:-cc} in
+        *clang*) need "clang libomp-dev binutils" has_openmp ;;
+        *) need "gcc libc6-dev" has_openmp ;;
+        esac
+        ;;
+    test)
+        need "check pkg-config" pkg-config --exists check
+        need_python
+        # For the oracle, which is built from PyPI, and for its grid script.
+        need g++ command -v g++
+        need python3-dev python3 -c 'import os, sysconfig as s; os.stat(s.get_path("include") + "/Python.h")'
+        need libsvm-tools test -x /usr/bin/svm-grid
+        need libsvm-dev test -f /usr/include/libsvm/svm.h
+        ;;
+    lint)
+        need clang-format command -v clang-format
+        need clang-tidy command -v clang-tidy
+        need libomp-dev sh -c 'ls /usr/lib/llvm-*/lib/clang/*/include/omp.h'
+        need "check pkg-config" pkg-config --exists check
+        need_python
+        ;;
+    bench)
+        need time test -x /usr/bin/time
+        need_python
+        ;;
+    esac
+}
+
+install_system_packages() {
+    if ! command -v apt-get >/dev/null; then
+        echo "Install what Debian calls:$missing" >&2
+        exit 1
+    fi
+    as_root=
+    [ "$(id -u)" = 0 ] || as_root=sudo
+    $as_root apt-get update -qq
+    # shellcheck disable=SC2086
+    $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing
+}
+
+# from_pypi FOLDER GOAL REQUIREMENT...
+from_pypi() {
+    folder=build/$1
+    goal=$2
+    shift 2
+    [ "$(cat "$folder/installed" 2>/dev/null)" != "$*" ] || return 0
+    if [ "$action" = check ]; then
+        echo "Missing from PyPI: $*. Run: make setup $goal" >&2
+        exit 1
+    fi
+    python3 -m venv "$folder"
+    "$folder/bin/pip" install --quiet --disable-pip-version-check "$@"
+    echo "$*" >"$folder/installed"
+}
+
+for goal; do
+    list_system_packages "$goal"
+done
+if [ -n "$missing" ] && [ "$action" = check ]; then
+    echo "Missing package(s), by Debian's names:$missing. Run: make setup $*" | sed 's/ build$//' >&2
+    exit 1
+fi
+[ -z "$missing" ] || install_system_packages
+for goal; do
+    case $goal in
+    test) from_pypi test-tools test libsvm-official==3.37.0 pytest==8.3.4 ;;
+    lint) from_pypi lint-tools lint ruff==0.8.4 mypy==1.14.1 ;;
+    esac
+done

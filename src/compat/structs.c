@@ -1,0 +1,238 @@
+#include "compat/structs.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/number.h"
+#include "kernel/formula.h"
+#include "kernel/one_row.h"
+#include "learn/ring_choice.h"
+#include "model/probability.h"
+
+_Static_assert(sizeof(struct entry) == sizeof(struct svm_node) &&
+                   offsetof(struct entry, value) == offsetof(struct svm_node, value),
+               "rows are used where they lie");
+_Static_assert((int)NU_SVR == (int)CSVM_NU_SVR && (int)ONE_VS_ALL == (int)CSVM_ONE_VS_ALL &&
+                   (int)PRECOMPUTED == (int)CSVM_PRECOMPUTED,
+               "the two APIs number types and kernels alike");
+
+csvm_data *data_of_problem(csvm_context *context, const struct svm_problem *problem)
+{
+    size_t count = problem->l > 0 ? (size_t)problem->l : 0;
+    csvm_data *data = data_new(context, NULL, 1);
+    bool ok = data && data_reserve(context, data, count);
+    for (size_t i = 0; ok && i < count; i++)
+        ok = data_append(context, data, row_up_to_end((const struct entry *)problem->x[i]),
+                         problem->y[i]);
+    if (ok)
+        return data;
+    data_free(data);
+    return NULL;
+}
+
+struct kernel_formula formula_of_parameter(const struct svm_parameter *parameter)
+{
+    csvm_kernel kind = (csvm_kernel)parameter->kernel_type;
+    return (struct kernel_formula){.kind = kind,
+                                   .degree = kind == CSVM_POLYNOMIAL ? parameter->degree : 0,
+                                   .gamma = kernel_has_gamma(kind) ? parameter->gamma : 0,
+                                   .coef0 = kernel_has_coef0(kind) ? parameter->coef0 : 0};
+}
+
+bool options_of_parameter(csvm_context *context, const struct svm_parameter *parameter,
+                          csvm_options *options)
+{
+    csvm_type type = (csvm_type)parameter->svm_type;
+    *options = (csvm_options){.type = type,
+                              .formula = formula_of_parameter(parameter),
+                              .cost = type_uses_cost(type) ? parameter->C : 0,
+                              .nu = type_uses_nu(type) ? parameter->nu : 0,
+                              .epsilon = type == CSVM_EPSILON_SVR ? parameter->p : 0,
+                              .cache_size = parameter->cache_size,
+                              .tolerance = parameter->eps,
+                              .shrinking = parameter->shrinking != 0,
+                              .probability = parameter->probability == 1};
+    bool is_weighted = type_name(parameter->svm_type) && type_has_classes(type);
+    for (int i = 0; is_weighted && i < parameter->nr_weight; i++)
+        if (!options_weigh_class(context, options, parameter->weight_label[i],
+                                 parameter->weight[i]))
+            return false;
+    return true;
+}
+
+struct decision decision_of_model(const struct svm_model *model)
+{
+    csvm_type type = (csvm_type)model->param.svm_type;
+    return (struct decision){.type = type,
+                             .class_count = (size_t)model->nr_class,
+                             .support_count = (size_t)model->l,
+                             .class_support = model->nSV,
+                             .coefficients = model->sv_coef,
+                             .rho = model->rho,
+                             .sigmoid_a = model->probA,
+                             .sigmoid_b = model->probB,
+                             .density_marks =
+                                 type == CSVM_ONE_CLASS ? model->prob_density_marks : NULL};
+}
+
+/* The struct has no room for a period, so only that of a default ring comes back. */
+static void recover_ring(csvm_model *model)
+{
+    size_t size = model->decision.class_count;
+    csvm_ring *ring = &model->ring;
+    if (ring_by_default(model->labels, size, ring) || (size_t)ring->size != size ||
+        memcmp(ring->labels, model->labels, size * sizeof(double)) != 0) {
+        *ring = (csvm_ring){.size = (int)size};
+        memcpy(ring->labels, model->labels, size * sizeof(double));
+    }
+}
+
+csvm_model *import_model(csvm_context *context, const struct svm_model *model)
+{
+    struct decision decision = decision_of_model(model);
+    csvm_model *ours = model_new(context, decision.type, decision.class_count);
+    if (!ours)
+        return NULL;
+    ours->support = pool_take(context, &ours->storage, decision.support_count, sizeof(struct row));
+    if (!ours->support) {
+        model_free(ours);
+        return NULL;
+    }
+    ours->decision = decision;
+    ours->formula = formula_of_parameter(&model->param);
+    for (size_t s = 0; s < decision.support_count; s++) {
+        const struct entry *entries = (const struct entry *)model->SV[s];
+        ours->support[s] = ours->formula.kind == CSVM_PRECOMPUTED ? (struct row){entries, 1}
+                                                                  : row_up_to_end(entries);
+    }
+    for (size_t c = 0; ours->labels && c < decision.class_count; c++)
+        ours->labels[c] = model->label[c];
+    if (type_is_circular(decision.type))
+        recover_ring(ours);
+    return ours;
+}
+
+/* Never fewer than the k - 1 that LIBSVM's clients read. */
+static size_t exported_columns(const struct svm_model *model)
+{
+    if (model->nr_class < 1)
+        return 0;
+    size_t classes = (size_t)model->nr_class;
+    return type_name(model->param.svm_type)
+               ? larger(classes - 1, coefficient_count((csvm_type)model->param.svm_type, classes))
+               : classes - 1;
+}
+
+/* `count` values in a block with room for `room`, filled up with zeros. NULL stays NULL. */
+static void *duplicate(csvm_context *context, const void *from, size_t count, size_t room,
+                       size_t size)
+{
+    void *block = from ? allocate(context, larger(count, room), size) : NULL;
+    return block ? memcpy(block, from, count * size) : NULL;
+}
+
+static void export_coefficients(csvm_context *context, const struct decision *decision,
+                                struct svm_model *to)
+{
+    size_t classes = decision->class_count;
+    size_t outputs = output_count(decision->type, classes);
+    size_t ours = coefficient_count(decision->type, classes);
+    size_t count = decision->support_count;
+    to->sv_coef = allocate(context, exported_columns(to), sizeof *to->sv_coef);
+    for (size_t k = 0; to->sv_coef && k < exported_columns(to); k++)
+        to->sv_coef[k] =
+            k < ours ? duplicate(context, decision->coefficients[k], count, 0, sizeof(double))
+                     : allocate(context, count, sizeof(double));
+    to->rho =
+        duplicate(context, decision->rho, outputs, classes * (classes - 1) / 2, sizeof(double));
+    to->probA = duplicate(context, decision->sigmoid_a, outputs, 0, sizeof(double));
+    to->probB = duplicate(context, decision->sigmoid_b, outputs, 0, sizeof(double));
+    to->prob_density_marks =
+        duplicate(context, decision->density_marks, DENSITY_MARKS, 0, sizeof(double));
+    if (outputs_of(decision->type) == PAIRS)
+        to->nSV = duplicate(context, decision->class_support, classes, 0, sizeof(int));
+}
+
+static void export_labels(csvm_context *context, const csvm_model *model, struct svm_model *to)
+{
+    to->label = model->labels ? allocate(context, model->decision.class_count, sizeof(int)) : NULL;
+    for (size_t c = 0; to->label && c < model->decision.class_count; c++) {
+        if (is_whole(model->labels[c], INT_MIN, INT_MAX))
+            to->label[c] = (int)model->labels[c];
+        else
+            context_record(context, CSVM_BAD_INPUT,
+                           "the model's labels are not integers, so it needs csvm.h, not svm.h");
+    }
+}
+
+static void point_at_rows(csvm_context *context, const csvm_model *model,
+                          const struct svm_problem *problem, struct svm_model *to)
+{
+    to->sv_indices = allocate(context, model->decision.support_count, sizeof(int));
+    for (size_t s = 0; to->sv_indices && s < model->decision.support_count; s++) {
+        to->SV[s] = problem->x[model->support_rows[s]];
+        to->sv_indices[s] = (int)model->support_rows[s] + 1;
+    }
+}
+
+static void copy_rows(csvm_context *context, const csvm_model *model, struct svm_model *to)
+{
+    size_t count = model->decision.support_count;
+    size_t nodes = rows_entry_count(model->support, count) + count;
+    struct svm_node *next = count > 0 ? allocate(context, nodes, sizeof *next) : NULL;
+    to->free_sv = 1;
+    for (size_t s = 0; next && s < count; s++) {
+        to->SV[s] = memcpy(next, model->support[s].entries, model->support[s].count * sizeof *next);
+        next += model->support[s].count;
+        next++->index = -1;
+    }
+}
+
+struct svm_model *export_model(csvm_context *context, const csvm_model *model,
+                               const struct svm_problem *problem)
+{
+    struct svm_model *to = allocate(context, 1, sizeof *to);
+    if (!to)
+        return NULL;
+    to->param = (struct svm_parameter){.svm_type = (int)model->decision.type,
+                                       .kernel_type = (int)model->formula.kind,
+                                       .degree = model->formula.degree,
+                                       .gamma = model->formula.gamma,
+                                       .coef0 = model->formula.coef0};
+    to->nr_class = (int)model->decision.class_count;
+    to->l = (int)model->decision.support_count;
+    export_coefficients(context, &model->decision, to);
+    export_labels(context, model, to);
+    to->SV = allocate(context, model->decision.support_count, sizeof(struct svm_node *));
+    if (to->SV && problem)
+        point_at_rows(context, model, problem, to);
+    else if (to->SV)
+        copy_rows(context, model, to);
+    if (context_ok(context))
+        return to;
+    free_exported(to);
+    free(to);
+    return NULL;
+}
+
+void free_exported(struct svm_model *model)
+{
+    if (model->free_sv && model->l > 0 && model->SV)
+        free(model->SV[0]);
+    for (size_t k = 0; model->sv_coef && k < exported_columns(model); k++)
+        free(model->sv_coef[k]);
+    free(model->SV);
+    free(model->sv_coef);
+    free(model->rho);
+    free(model->probA);
+    free(model->probB);
+    free(model->prob_density_marks);
+    free(model->sv_indices);
+    free(model->label);
+    free(model->nSV);
+    *model = (struct svm_model){.param = model->param,
+                                .nr_class = model->nr_class,
+                                .l = model->l,
+                                .free_sv = model->free_sv};
+}

@@ -1,0 +1,131 @@
+#include "kernel/one_row.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/parallel.h"
+#include "kernel/formula.h"
+#include "kernel/precomputed.h"
+
+enum { LINE = TILE_BYTES / sizeof(double), LINES_PER_ITEM = 32 };
+
+/* Clearing this many features takes about as long as merging one pair of short rows. */
+enum { FEATURES_PER_MERGE = 256 };
+
+struct job {
+    const struct tile_loops *loops;
+    const struct kernel_formula *formula;
+    struct row row;
+    double norm;
+    double *spread; /* the row's value at each index below `length`, then a 0; NULL to merge */
+    uint32_t length;
+    const struct entry *const *others;
+    size_t count;
+    double *values;
+};
+
+struct row row_up_to_end(const struct entry *entries)
+{
+    size_t count = 0;
+    while (entries[count].index != -1)
+        count++;
+    return (struct row){entries, count};
+}
+
+/* x.y - half_square |y|^2 */
+static inline double spread_dot(const double *spread, uint32_t length, const struct entry *other,
+                                double half_square)
+{
+    double sums[2] = {0, 0};
+    for (;; other += 2) {
+        for (size_t i = 0; i < 2; i++) {
+            uint32_t index = (uint32_t)other[i].index;
+            if (__builtin_expect(index >= length, 0)) {
+                if (other[i].index == -1)
+                    return sums[0] + sums[1];
+                index = length;
+            }
+            double value = other[i].value;
+            sums[i] +=
+                value * (half_square == 0 ? spread[index] : spread[index] - half_square * value);
+        }
+    }
+}
+
+/* The tile loop takes |x|^2 + |y|^2 - 2 x.y, and |y|^2 is folded into the dot product here. */
+static void fill_line(const struct job *job, size_t first)
+{
+    static const double NO_NORMS[LINE];
+    double *line = job->values + first;
+    size_t count = smaller(LINE, job->count - first);
+    for (size_t i = 0; job->formula->kind == CSVM_RBF && i < count; i++)
+        line[i] = spread_dot(job->spread, job->length, job->others[first + i], 0.5);
+    for (size_t i = 0; job->formula->kind != CSVM_RBF && i < count; i++)
+        line[i] = spread_dot(job->spread, job->length, job->others[first + i], 0);
+    memset(line + count, 0, (LINE - count) * sizeof *line);
+    double norm = job->norm;
+    job->loops->apply(job->formula, &(struct tile){.norms = (void *)NO_NORMS},
+                      (struct point_list){&(struct point_table){.norms = &norm}, &(uint32_t){0}, 1},
+                      &(void *){line});
+}
+
+static void fill_item(void *argument, size_t item)
+{
+    const struct job *job = argument;
+    size_t first = item * LINES_PER_ITEM * LINE;
+    size_t end = smaller(first + (size_t)LINES_PER_ITEM * LINE, job->count);
+    for (size_t i = first; job->spread && i < end; i += LINE)
+        fill_line(job, i);
+    for (size_t i = first; !job->spread && i < end; i++)
+        job->values[i] = kernel_value(job->formula, job->row, row_up_to_end(job->others[i]));
+}
+
+/* Leaves `spread` NULL if the row's indices are too large, or its values would cancel. */
+static bool spread_row(csvm_context *context, struct pool *pool, struct job *job)
+{
+    struct row row = job->row;
+    size_t length = 0;
+    for (size_t i = 0; i < row.count; i++) {
+        job->norm += row.entries[i].value * row.entries[i].value;
+        length = larger(length, (size_t)(uint32_t)row.entries[i].index + 1);
+    }
+    if (length > FEATURES_PER_MERGE * job->count || length > INT32_MAX ||
+        rbf_may_cancel(job->formula, 4 * job->norm))
+        return true;
+    /* Some to spare, so that other rows' indices are seldom past the end. */
+    job->length = (uint32_t)(length + length / 2);
+    job->spread = pool_take_zeroed(context, pool, (size_t)job->length + 1, sizeof *job->spread);
+    for (size_t i = 0; job->spread && i < row.count; i++)
+        job->spread[row.entries[i].index] = row.entries[i].value;
+    return job->spread != NULL;
+}
+
+static bool look_up(csvm_context *context, const struct job *job)
+{
+    for (size_t i = 0; i < job->count; i++) {
+        struct row other = {job->others[i], 1};
+        if (!has_serial(other) || serial_of(other) >= job->row.count)
+            return fail(context, CSVM_BAD_INPUT, "kernel row too short");
+        job->values[i] = job->row.entries[serial_of(other)].value;
+    }
+    return true;
+}
+
+double *kernel_of_one_row(csvm_context *context, struct pool *pool,
+                          const struct kernel_formula *formula, struct row row,
+                          const struct entry *const *others, size_t count)
+{
+    const struct simd *simd = simd_chosen(context);
+    struct job job = {.formula = formula, .row = row, .others = others, .count = count};
+    job.values = pool_take(context, pool, count + LINE, sizeof *job.values);
+    if (!simd || !job.values)
+        return NULL;
+    job.loops = simd->tile[DOUBLE];
+    size_t items = pieces_of(count, (size_t)LINES_PER_ITEM * LINE);
+    double nanoseconds = items > 1 ? (double)count * (double)(row.count + 4) / 2 : 0;
+    bool ok = formula->kind == CSVM_PRECOMPUTED
+                  ? look_up(context, &job)
+                  : spread_row(context, pool, &job) &&
+                        parallel_for(context, items, nanoseconds, fill_item, &job);
+    return ok ? job.values : NULL;
+}

@@ -1,0 +1,191 @@
+#include "learn/signed_problem.h"
+
+#include <math.h>
+
+enum side { POSITIVE, NEGATIVE, SIDES };
+
+/* The problem as the solver takes it. */
+struct posed {
+    struct problem problem;
+    struct multipliers multipliers;
+    struct direction sides[SIDES];
+    double room[SIDES]; /* the sum of each side's bounds */
+};
+
+bool signed_problem_open(const struct fit *fit, size_t most, struct signed_problem *problem)
+{
+    csvm_context *context = fit->training->context;
+    *problem = (struct signed_problem){0};
+    problem->points = pool_take(context, &problem->storage, most, sizeof(uint32_t));
+    problem->bounds = pool_take(context, &problem->storage, most, sizeof(double));
+    problem->targets = pool_take(context, &problem->storage, most, sizeof(double));
+    problem->coefficients = pool_take(context, &problem->storage, most, sizeof(double *));
+    return context_ok(context);
+}
+
+void signed_problem_add(const struct fit *fit, size_t position, double target, size_t column,
+                        struct signed_problem *problem)
+{
+    double bound = fit->training->cost_of_point[fit->points[position]];
+    if (bound == 0)
+        return;
+    size_t i = problem->count++;
+    problem->points[i] = fit->points[position];
+    problem->bounds[i] = bound;
+    problem->targets[i] = target;
+    problem->coefficients[i] = fit->coefficients + column * fit->count + position;
+}
+
+static void add_variable(struct posed *posed, size_t point, enum side side)
+{
+    struct multipliers *multipliers = &posed->multipliers;
+    multipliers->variables[multipliers->count++] = (struct variable){(uint32_t)point, side, 0};
+    posed->room[side] += posed->problem.bounds[point];
+}
+
+/* A feasible start for the nu types: the first variables of each side at their bounds. */
+static void fill_sides(struct posed *posed, double total)
+{
+    double left[SIDES] = {total, total};
+    for (size_t v = 0; v < posed->multipliers.count; v++) {
+        struct variable *variable = &posed->multipliers.variables[v];
+        variable->alpha = fmin(left[variable->direction], posed->problem.bounds[variable->point]);
+        left[variable->direction] -= variable->alpha;
+    }
+}
+
+static void start(const csvm_options *options, struct posed *posed)
+{
+    double positive = posed->room[POSITIVE];
+    double negative = posed->room[NEGATIVE];
+    if (options->type == CSVM_ONE_CLASS)
+        fill_sides(posed, options->nu * positive);
+    if (options->type == CSVM_NU_SVR)
+        fill_sides(posed, options->nu * positive / 2);
+    if (options->type == CSVM_NU_SVC) /* a nu that suits the whole data may not suit a fold */
+        fill_sides(posed, fmin(options->nu * (positive + negative) / 2, fmin(positive, negative)));
+}
+
+static double gain_of(const csvm_options *options)
+{
+    if (type_uses_nu(options->type))
+        return 0;
+    return options->type == CSVM_EPSILON_SVR ? -options->epsilon : 1;
+}
+
+static bool pose(const struct fit *fit, struct signed_problem *problem, struct posed *posed)
+{
+    const csvm_options *options = fit->training->options;
+    bool is_regression = outputs_of(options->type) == NUMBER;
+    bool sides_apart = options->type == CSVM_NU_SVC || options->type == CSVM_NU_SVR;
+    *posed = (struct posed){
+        .problem = {.dimensions = 1,
+                    .groups = sides_apart ? 2 : 1,
+                    .point_count = problem->count,
+                    .points = problem->points,
+                    .bounds = problem->bounds,
+                    .targets = is_regression ? problem->targets : NULL},
+        .multipliers = {.direction_count = SIDES, .directions = posed->sides},
+        .sides = {[POSITIVE] = {.x = 1, .gain = gain_of(options)},
+                  [NEGATIVE] = {.x = -1, .gain = gain_of(options), .group = sides_apart}}};
+    posed->multipliers.variables =
+        pool_take(fit->training->context, &problem->storage,
+                  problem->count * (is_regression ? 2 : 1), sizeof(struct variable));
+    if (!posed->multipliers.variables)
+        return false;
+    for (size_t i = 0; i < problem->count; i++) {
+        if (is_regression || problem->targets[i] > 0)
+            add_variable(posed, i, POSITIVE);
+        if (is_regression || problem->targets[i] < 0)
+            add_variable(posed, i, NEGATIVE);
+    }
+    start(options, posed);
+    return true;
+}
+
+static void keep_coefficients(const struct signed_problem *problem, const struct posed *posed,
+                              double scale, bool shows_nu, struct report *report)
+{
+    for (size_t v = 0; v < posed->multipliers.count; v++) {
+        struct variable variable = posed->multipliers.variables[v];
+        *problem->coefficients[variable.point] +=
+            posed->sides[variable.direction].x * variable.alpha;
+    }
+    double used = 0;
+    bool one_bound = true;
+    for (size_t i = 0; i < problem->count; i++) {
+        double size = fabs(*problem->coefficients[i]);
+        report->support += size > 0;
+        report->bounded += size >= problem->bounds[i];
+        used += size / problem->bounds[i];
+        one_bound &= problem->bounds[i] == problem->bounds[0];
+        *problem->coefficients[i] *= scale;
+    }
+    if (one_bound && shows_nu)
+        report->implied = (struct implied){"nu", used / (double)problem->count};
+}
+
+/* With two groups, their multipliers give rho and a margin (nu-SVC) or a tube (nu-SVR). */
+static struct report keep_solution(const struct fit *fit, const struct signed_problem *problem,
+                                   const struct posed *posed, const struct solution *solution)
+{
+    struct training *training = fit->training;
+    csvm_type type = training->options->type;
+    struct report report = {
+        .steps = solution->steps, .objective = solution->objective, .rho = solution->rho[0]};
+    double margin = (solution->rho[0] - solution->rho[1]) / 2;
+    double scale = 1;
+    if (posed->problem.groups == 2)
+        report.rho = (solution->rho[0] + solution->rho[1]) / 2;
+    if (type == CSVM_NU_SVR)
+        report.implied = (struct implied){"epsilon", -margin};
+    if (type == CSVM_NU_SVC) {
+        training->marginless += margin <= training->options->tolerance;
+        scale = 1 / (margin > 0 ? margin : training->options->tolerance);
+        report.implied = (struct implied){"C", scale};
+        report.rho *= scale;
+        report.objective *= scale * scale;
+    }
+    keep_coefficients(problem, posed, scale, !type_uses_nu(type), &report);
+    training->unconverged += !solution->converged;
+    return report;
+}
+
+bool signed_problem_solve(struct fit *fit, struct signed_problem *problem, size_t output,
+                          double share)
+{
+    struct training *training = fit->training;
+    struct posed posed;
+    if (!pose(fit, problem, &posed))
+        return false;
+    bool has_positive = posed.room[POSITIVE] > 0;
+    bool has_negative = posed.room[NEGATIVE] > 0;
+    struct report *report = &fit->reports[output];
+    /* Rows all on one side give the constant +1 or -1, and no rows at all give 0. */
+    *report = (struct report){.rho = (int)has_negative - (int)has_positive};
+    if (has_positive && (has_negative || training->options->type == CSVM_ONE_CLASS)) {
+        struct solution solution;
+        struct solver *solver = solver_open(training->context, training->matrix, &posed.problem);
+        if (solver && solver_run(solver, &posed.multipliers, fit_stopping(fit, share), &solution))
+            *report = keep_solution(fit, problem, &posed, &solution);
+        solver_close(solver);
+    }
+    fit->rho[output] = report->rho;
+    return context_ok(training->context);
+}
+
+bool train_classless(struct fit *fit)
+{
+    const struct training *training = fit->training;
+    bool is_regression = outputs_of(training->options->type) == NUMBER;
+    struct signed_problem problem;
+    bool ok = signed_problem_open(fit, fit->count, &problem);
+    for (size_t at = 0; ok && at < fit->count; at++) {
+        double label = training->data->labels[training->row_of_point[fit->points[at]]];
+        signed_problem_add(fit, at, is_regression ? label : 1, 0, &problem);
+    }
+    fit->report_count = 1;
+    ok = ok && signed_problem_solve(fit, &problem, 0, 1);
+    pool_free(&problem.storage);
+    return ok;
+}

@@ -1,0 +1,137 @@
+#include "model/probability.h"
+
+#include <math.h>
+
+#include "base/memory.h"
+
+static const double LEAST_PAIR_PROBABILITY = 1e-7;
+static const double COUPLING_TOLERANCE = 0.005; /* over the number of classes */
+enum { FEWEST_SWEEPS_ALLOWED = 100 };
+
+bool decision_is_calibrated(const struct decision *decision)
+{
+    switch (outputs_of(decision->type)) {
+    case PAIRS:
+        return decision->sigmoid_a && decision->sigmoid_b;
+    case NOVELTY:
+        return decision->density_marks != NULL;
+    case NUMBER:
+        return decision->sigmoid_a != NULL;
+    default:
+        return false;
+    }
+}
+
+bool decision_has_probabilities(const struct decision *decision)
+{
+    return decision_is_calibrated(decision) && outputs_of(decision->type) != NUMBER;
+}
+
+double decision_laplace_scale(const struct decision *decision)
+{
+    return outputs_of(decision->type) == NUMBER && decision->sigmoid_a ? decision->sigmoid_a[0] : 0;
+}
+
+size_t probability_scratch(const struct decision *decision)
+{
+    return decision->class_count * (decision->class_count + 1);
+}
+
+double falling_sigmoid(double x)
+{
+    double small = exp(-fabs(x));
+    return (x >= 0 ? small : 1) / (1 + small);
+}
+
+/* The probability of the pair's first class, given that it is one of the two (Platt 1999). */
+static double pair_probability(const struct decision *decision, const double *values, size_t pair)
+{
+    double p =
+        falling_sigmoid(decision->sigmoid_a[pair] * values[pair] + decision->sigmoid_b[pair]);
+    p = p > LEAST_PAIR_PROBABILITY ? p : LEAST_PAIR_PROBABILITY;
+    return p < 1 - LEAST_PAIR_PROBABILITY ? p : 1 - LEAST_PAIR_PROBABILITY;
+}
+
+/* p' M p is the sum over pairs of (r_ji p_i - r_ij p_j)^2. */
+static void fill_disagreement(const struct decision *decision, const double *values, double *m)
+{
+    size_t k = decision->class_count;
+    for (size_t i = 0; i < k; i++)
+        m[i * k + i] = 0;
+    for (size_t i = 0, pair = 0; i < k; i++) {
+        for (size_t j = i + 1; j < k; j++, pair++) {
+            double r = pair_probability(decision, values, pair);
+            m[i * k + i] += (1 - r) * (1 - r);
+            m[j * k + j] += r * r;
+            m[i * k + j] = m[j * k + i] = -r * (1 - r);
+        }
+    }
+}
+
+/* Sets mp = M p and `*level` = p' M p. Returns how far any of mp is from that. */
+static double measure(size_t k, const double *m, const double *p, double *restrict mp,
+                      double *level)
+{
+    for (size_t t = 0; t < k; t++)
+        mp[t] = 0;
+    for (size_t j = 0; j < k; j++)
+        for (size_t t = 0; t < k; t++)
+            mp[t] += m[j * k + t] * p[j];
+    *level = 0;
+    for (size_t t = 0; t < k; t++)
+        *level += p[t] * mp[t];
+    double worst = 0;
+    for (size_t t = 0; t < k; t++)
+        worst = fabs(mp[t] - *level) > worst ? fabs(mp[t] - *level) : worst;
+    return worst;
+}
+
+/* Minimises p' M p over distributions (Wu, Lin and Weng 2004, second method). The stop is loose, so
+ * only this very iteration gives LIBSVM's digits. */
+static void couple(size_t k, const double *m, double *restrict mp, double *restrict p)
+{
+    for (size_t t = 0; t < k; t++)
+        p[t] = 1 / (double)k;
+    for (size_t sweep = 0; sweep < larger(FEWEST_SWEEPS_ALLOWED, k); sweep++) {
+        double level = 0;
+        if (measure(k, m, p, mp, &level) < COUPLING_TOLERANCE / (double)k)
+            return;
+        for (size_t t = 0; t < k; t++) {
+            const double *row = m + t * k;
+            double step = (level - mp[t]) / row[t];
+            double shrink = 1 / (1 + step);
+            level = (level + step * (step * row[t] + 2 * mp[t])) * shrink * shrink;
+            p[t] += step;
+            for (size_t j = 0; j < k; j++) {
+                mp[j] = (mp[j] + step * row[j]) * shrink;
+                p[j] *= shrink;
+            }
+        }
+    }
+}
+
+static double normal_probability(const double *marks, double value)
+{
+    if (value < marks[0])
+        return 0.001;
+    for (size_t i = 1; i < DENSITY_MARKS; i++)
+        if (value < marks[i])
+            return (double)i / DENSITY_MARKS;
+    return 0.999;
+}
+
+size_t decision_probabilities(const struct decision *decision, const double *values,
+                              double *scratch, double *probabilities)
+{
+    size_t k = decision->class_count;
+    bool is_novelty = outputs_of(decision->type) == NOVELTY;
+    if (k == 2) {
+        probabilities[0] = is_novelty ? normal_probability(decision->density_marks, values[0])
+                                      : pair_probability(decision, values, 0);
+        probabilities[1] = 1 - probabilities[0];
+    } else {
+        fill_disagreement(decision, values, scratch + k);
+        couple(k, scratch + k, scratch, probabilities);
+    }
+    return is_novelty ? decision_class(decision, values) : first_greatest(probabilities, k);
+}

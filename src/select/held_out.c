@@ -1,0 +1,107 @@
+#include "select/held_out.h"
+
+#include <stdlib.h>
+
+#include "base/parallel.h"
+#include "learn/fit.h"
+#include "model/probability.h"
+#include "select/calibration.h"
+
+struct job {
+    struct training *training;
+    const struct held_out *sets;
+    size_t folds_per_set;
+    struct random *calibration;
+    double share;      /* for each fold */
+    struct text *logs; /* likewise */
+};
+
+static double *from(double *array, size_t first)
+{
+    return array ? array + first : NULL;
+}
+
+/* A fold with nothing to learn from gives 0, and one with a single class gives +1 or -1. */
+static void predict_pair(const struct training *training, const csvm_model *model,
+                         const struct held_out *set, size_t fold)
+{
+    struct row_list held = fold_rows(&set->folds, fold);
+    double *values = set->pair_values + set->folds.starts[fold];
+    for (size_t i = 0; i < held.count; i++)
+        values[i] = model ? 1 : 0;
+    if (!model)
+        return;
+    if (model->decision.class_count == 2)
+        model_predict(training->context, model, training->data, held.rows, held.count,
+                      (struct predictions){.values = values});
+    for (size_t i = 0; model->labels[0] != set->positive_label && i < held.count; i++)
+        values[i] = -values[i];
+}
+
+static void predict_fold(const struct training *training, const csvm_model *model,
+                         const struct held_out *set, size_t fold, struct pool *pool)
+{
+    csvm_context *context = training->context;
+    if (!model) { /* LIBSVM's cut puts every class of one row in the last fold */
+        context_record(context, CSVM_BAD_INPUT, "%s: too few rows to cross-validate",
+                       data_name(training->data));
+        return;
+    }
+    struct row_list held = fold_rows(&set->folds, fold);
+    size_t first = set->folds.starts[fold];
+    struct predictions to = {.labels = from(set->labels, first),
+                             .angles = from(set->angles, first)};
+    if (decision_has_probabilities(&model->decision))
+        to.probabilities =
+            pool_take(context, pool, held.count * model->decision.class_count, sizeof(double));
+    if (context_ok(context))
+        model_predict(context, model, training->data, held.rows, held.count, to);
+}
+
+static void run_fold(void *argument, size_t item)
+{
+    const struct job *job = argument;
+    struct training *training = job->training;
+    const struct held_out *set = &job->sets[item / job->folds_per_set];
+    size_t fold = item % job->folds_per_set;
+    struct pool pool = {0};
+    struct row_list others = folds_others(training->context, &set->folds, fold, &pool);
+    csvm_model *model = NULL;
+    if (others.rows && others.count > 0)
+        model = fit_calibrated(training, others, job->calibration, job->share, &job->logs[item]);
+    if (context_ok(training->context) && set->pair_values)
+        predict_pair(training, model, set, fold);
+    else if (context_ok(training->context))
+        predict_fold(training, model, set, fold, &pool);
+    model_free(model);
+    pool_free(&pool);
+}
+
+bool hold_out(struct training *training, const struct held_out *sets, size_t set_count,
+              struct random *calibration, double share, struct text *log)
+{
+    csvm_context *context = training->context;
+    size_t folds = sets->folds.count;
+    size_t count = set_count * folds;
+    struct job job = {training,
+                      sets,
+                      folds,
+                      calibration,
+                      share / (double)count,
+                      allocate(context, count, sizeof *job.logs)};
+    if (!job.logs)
+        return false;
+    double rows = (double)sets->folds.starts[folds];
+    /* Calibration draws as it goes, so then the folds take turns, and its own run side by side. */
+    parallel_for(context, count,
+                 calibration ? 0
+                             : matrix_nanoseconds(training->matrix, rows * rows * (double)count),
+                 run_fold, &job);
+    for (size_t item = 0; item < count; item++) {
+        if (job.logs[item].bytes)
+            text_add(log, job.logs[item].bytes);
+        text_free(&job.logs[item]);
+    }
+    free(job.logs);
+    return text_check(context, log) && context_ok(context);
+}

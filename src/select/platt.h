@@ -1,0 +1,14 @@
+/* Platt's sigmoid: P(positive | f) = 1 / (1 + exp(a f + b)), fitted by likelihood. */
+#ifndef SELECT_PLATT_H
+#define SELECT_PLATT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+struct sigmoid {
+    double a, b;
+};
+
+struct sigmoid fit_sigmoid(const double *values, const bool *positive, size_t count);
+
+#endif

@@ -50,7 +50,9 @@ static bool arrange(struct fit *fit, const uint32_t *rows, struct pool *pool)
     const struct training *training = fit->training;
     csvm_context *context = training->context;
     csvm_type type = training->options->type;
-    uint32_t order[MOST_CLASSES];
+    uint32_t *order = pool_take(context, pool, training->class_count, sizeof *order);
+    if (!order)
+        return false;
     fit->class_count = order_classes(training, rows, fit->count, order);
 
     bool *chosen = pool_take_zeroed(context, pool, training->data->count, sizeof *chosen);

@@ -12,7 +12,7 @@ void change_beta(struct solver *solver, struct level *level, size_t point, const
         changes->count == 0 || changes->points[changes->count - 1] != level->points[point];
     changes->count += is_new;
     changes->points[changes->count - 1] = level->points[point];
-    for (size_t k = 0; k < level->dimensions; k++) {
+    for (size_t k = 0; k < smaller(level->dimensions, 2); k++) {
         double *total = &changes->amounts[k][changes->count - 1];
         *total = (is_new ? 0 : *total) + amount[k];
         solver->beta_squared += amount[k] * (2 * level->beta[k][point] + amount[k]);

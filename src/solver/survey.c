@@ -80,7 +80,7 @@ static const double CLOSED[2] = {0, -INFINITY};
 /* Returns 0, or NaN if some slope is not finite. */
 static double gather_moves(struct survey *survey, const struct level *shared)
 {
-    const struct level level = *shared;
+    const struct level level = *shared; /* a copy, which the compiler can keep in registers */
     double floors[PLANE_HEADINGS];
     double zero = 0;
     for (size_t heading = 0; heading < PLANE_HEADINGS; heading++) {
@@ -169,19 +169,19 @@ void survey_select(const struct survey *survey, const struct level *level, size_
     collect_marked(set, marks, level->variable_count);
 }
 
-size_t survey_active(const struct survey *survey, const struct level *shared, uint32_t *active)
+size_t survey_active(const struct survey *survey, const struct level *level,
+                     uint32_t *restrict active)
 {
-    const struct level level = *shared;
     double floors[PLANE_HEADINGS];
     for (size_t heading = 0; heading < survey->headings; heading++)
         floors[heading] = survey->groups == 0 ? -survey->gap : -survey->best[heading ^ 1];
     size_t count = 0;
-    for (uint32_t v = 0; v < level.variable_count; v++) {
-        struct variable variable = level.variables[v];
-        const struct direction *direction = &level.directions[variable.direction];
-        double slope = level_slope(&level, variable);
+    for (uint32_t v = 0; v < level->variable_count; v++) {
+        struct variable variable = level->variables[v];
+        const struct direction *direction = &level->directions[variable.direction];
+        double slope = level_slope(level, variable);
         bool stays_low = (variable.alpha <= 0) & (slope < floors[direction->heading_up]);
-        bool stays_high = (variable.alpha >= level.bounds[variable.point]) &
+        bool stays_high = (variable.alpha >= level->bounds[variable.point]) &
                           (-slope < floors[direction->heading_down]);
         active[count] = v;
         count += !(stays_low | stays_high);

@@ -35,10 +35,10 @@ list_system_packages() {
         *) need "gcc libc6-dev" has_openmp ;;
         esac
         ;;
-    test)
+    test*)
         need "check pkg-config" pkg-config --exists check
         need_python
-        # For the oracle, which is built from PyPI, and for its grid script.
+        # LIBSVM 3.37's library is built from PyPI; its programs and header are Debian's 3.24.
         need g++ command -v g++
         need python3-dev python3 -c 'import os, sysconfig as s; os.stat(s.get_path("include") + "/Python.h")'
         need libsvm-tools test -x /usr/bin/svm-grid
@@ -95,7 +95,7 @@ fi
 [ -z "$missing" ] || install_system_packages
 for goal; do
     case $goal in
-    test) from_pypi test-tools test libsvm-official==3.37.0 pytest==8.3.4 ;;
+    test*) from_pypi test-tools test libsvm-official==3.37.0 pytest==8.3.4 ;;
     lint) from_pypi lint-tools lint ruff==0.8.4 mypy==1.14.1 ;;
     esac
 done

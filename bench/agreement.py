@@ -9,10 +9,18 @@ from datafiles import Split
 from errors import BenchError
 from results import Result
 from solvers import Programs
-from tasks import MIN_EQUAL_LABELS, OBJECTIVE_TOLERANCE, Peer, Task
+from tasks import (
+    ACCURACY_TOLERANCE,
+    ERROR_TOLERANCE,
+    MIN_EQUAL_LABELS,
+    OBJECTIVE_TOLERANCE,
+    VALUE_TOLERANCE,
+    Peer,
+    Recipe,
+    Task,
+)
 
-# The types whose sub-problems are exactly those of a peer.
-SAME_PROBLEMS = {(0, Peer.ONE_VS_ONE), (6, Peer.CODE_COLUMNS)}
+BINARY_RELEVANCE = 6  # Its sub-problems are the code columns.
 
 
 @dataclass(frozen=True)
@@ -46,15 +54,35 @@ def compare_labels(
     target = "all" if share == 1 else f"≥ {share:.1%}"
     if not found or len(found) != len(expected):
         return Check(subject, f"{len(found)} labels for {len(expected)}", target, False)
-    equal, count = sum(a == b for a, b in zip(found, expected, strict=True)), len(found)
+    equal, count = (
+        sum(abs(a - b) <= VALUE_TOLERANCE for a, b in zip(found, expected, strict=True)),
+        len(found),
+    )
     return Check(subject, f"{equal / count:.2%} ({equal}/{count})", target, equal / count >= share)
 
 
-def read_foreign_model(subject: str, reader: Programs, split: Split, written: Result) -> Check:
+def compare_scores(source: str, ours: Result, expected: float | None, points: float) -> Check:
+    """A regression's error, or an accuracy, which may be `points` off."""
+    if ours.squared_error is None:
+        name, found, slack = "accuracy", ours.accuracy, points
+    else:
+        name, found = "mean squared error", ours.squared_error
+        slack = ERROR_TOLERANCE * found
+    subject = f"{name} against {source}"
+    if found is None or expected is None:
+        return Check(subject, "no score", "a score", False)
+    target = f"{expected:g} ± {slack:.1g}" if slack else f"{expected:g}"
+    return Check(subject, f"{found:g}", target, abs(found - expected) <= slack)
+
+
+def read_foreign_model(
+    subject: str, reader: Programs, split: Split, recipe: Recipe, written: Result
+) -> Check:
     """A model must give the same labels in either svm-predict."""
     assert written.model is not None
+    subject += f", values within {VALUE_TOLERANCE:g}" if recipe.is_regression else ", same labels"
     try:
-        labels = reader.predict(split, written.model)
+        labels = reader.predict(split, recipe, written.model)
     except BenchError as error:
         shell.progress(str(error))
         return Check(subject, "failed", "all", False)
@@ -64,13 +92,32 @@ def read_foreign_model(subject: str, reader: Programs, split: Split, written: Re
 def check_objectives(task: Task, ours: Result, libsvm: Result) -> Iterator[Check]:
     if task.objectives:
         yield compare_objectives("the reference", ours.objectives, task.objectives)
-    if (task.svm_type, task.peer) in SAME_PROBLEMS:
+    if task.recipe.calibrated:  # Calibration's sub-problems are logged in another order.
+        yield compare_objectives("LIBSVM", sorted(ours.objectives), sorted(libsvm.objectives))
+    elif task.peer is Peer.SAME or task.recipe.svm_type == BINARY_RELEVANCE:
         yield compare_objectives("LIBSVM", ours.objectives, libsvm.objectives)
 
 
-def check_drop_in(
-    split: Split, our_programs: Programs, ours: Result, stock_programs: Programs, stock: Result
+def check_answers(task: Task, ours: Result, stock: Result) -> Iterator[Check]:
+    if task.score is not None:
+        yield compare_scores("the reference", ours, task.score, 0)
+    elif task.recipe.is_regression:
+        yield compare_scores("LIBSVM", ours, stock.squared_error, 0)
+    elif task.recipe.folds:
+        yield compare_scores("LIBSVM", ours, stock.accuracy, ACCURACY_TOLERANCE)
+    elif task.peer is Peer.SAME:
+        yield compare_labels(
+            "labels equal to LIBSVM's", ours.labels, stock.labels, MIN_EQUAL_LABELS
+        )
+
+
+def check_models(
+    split: Split,
+    recipe: Recipe,
+    our_programs: Programs,
+    ours: Result,
+    stock_programs: Programs,
+    stock: Result,
 ) -> Iterator[Check]:
-    yield compare_labels("labels equal to LIBSVM's", ours.labels, stock.labels, MIN_EQUAL_LABELS)
-    yield read_foreign_model("LIBSVM reads our model, same labels", stock_programs, split, ours)
-    yield read_foreign_model("we read LIBSVM's model, same labels", our_programs, split, stock)
+    yield read_foreign_model("LIBSVM reads our model", stock_programs, split, recipe, ours)
+    yield read_foreign_model("we read LIBSVM's model", our_programs, split, recipe, stock)

@@ -1,13 +1,15 @@
 """Running one task on every solver. A measurement that tasks share is made once."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 
 import agreement
 import datafiles
+import errands
 from datafiles import Split
 from results import Result, in_sequence
 from solvers import OneDal, Programs
-from tasks import CACHE_MB, TASKS, Dataset, Peer, Task, Within
+from tasks import C_SVC, CACHE_MB, TASKS, AnyTask, Dataset, Errand, Job, Peer, Recipe, Task, Within
 
 DATA_COPIES = 3
 OVERHEAD_MB = 30
@@ -24,7 +26,12 @@ class Outcome:
     checks: list[agreement.Check]
 
 
-def yardsticks(task: Task) -> list[Task]:
+AnyOutcome = Outcome | errands.ErrandOutcome
+
+
+def yardsticks(task: AnyTask) -> list[Task]:
+    if isinstance(task, Errand):
+        return []
     targets = (task.train_target, task.predict_target)
     return [TASKS[target.task] for target in targets if isinstance(target, Within)]
 
@@ -35,40 +42,57 @@ class Contest:
     libsvm: Programs
     onedal: OneDal | None
     splits: dict[Dataset, Split]
-    our_results: dict[Task, Result] = field(default_factory=dict)
-    peer_results: dict[tuple[Dataset, Peer], tuple[Result, Result | None]] = field(
-        default_factory=dict
-    )
+    results: dict[tuple[Programs | OneDal, Split, Recipe], Result] = field(default_factory=dict)
+
+    def solve(
+        self, solver: Programs | OneDal, data: Dataset, split: Split, recipe: Recipe
+    ) -> Result:
+        key = solver, split, recipe
+        if key not in self.results:
+            if isinstance(solver, OneDal):
+                self.results[key] = solver.solve(data, split)
+            else:
+                self.results[key] = solver.solve(data, split, recipe)
+        return self.results[key]
 
     def run_ours(self, task: Task) -> Result:
-        if task not in self.our_results:
+        return self.solve(self.ours, task.data, self.splits[task.data], task.recipe)
+
+    def run_peer(self, peer: Programs | OneDal, task: Task) -> Result:
+        problems = [self.splits[task.data]]
+        if task.peer is Peer.CODE_COLUMNS:
+            problems = datafiles.code_columns(problems[0], task.data.classes)
+        return in_sequence(
+            [self.solve(peer, task.data, split, task.peer_recipe) for split in problems]
+        )
+
+    def check(self, task: Task) -> Iterator[agreement.Check]:
+        timed = self.run_ours(task)
+        task = replace(task, recipe=task.recipe.for_comparing)
+        ours, libsvm = self.run_ours(task), self.run_peer(self.libsvm, task)
+        yield from agreement.check_objectives(task, ours, libsvm)
+        yield from agreement.check_answers(task, ours if task.score is None else timed, libsvm)
+        if task.peer is Peer.SAME and ours.model:
             split = self.splits[task.data]
-            self.our_results[task] = self.ours.solve(task.data, split, task.svm_type)
-        return self.our_results[task]
-
-    def peer_problems(self, data: Dataset, peer: Peer) -> list[Split]:
-        if peer is Peer.CODE_COLUMNS:
-            return datafiles.code_columns(self.splits[data], data.classes)
-        return [self.splits[data]]
-
-    def run_peers(self, data: Dataset, peer: Peer) -> tuple[Result, Result | None]:
-        """LIBSVM's result and oneDAL's."""
-        if (data, peer) not in self.peer_results:
-            problems = self.peer_problems(data, peer)
-            libsvm = in_sequence([self.libsvm.solve(data, split, 0) for split in problems])
-            onedal = None
-            if self.onedal:
-                onedal = in_sequence([self.onedal.solve(data, split) for split in problems])
-            self.peer_results[data, peer] = libsvm, onedal
-        return self.peer_results[data, peer]
+            yield from agreement.check_models(
+                split, task.recipe, self.ours, ours, self.libsvm, libsvm
+            )
 
     def run(self, task: Task) -> Outcome:
         split = self.splits[task.data]
         ours = self.run_ours(task)
         others = {other.name: self.run_ours(other) for other in yardsticks(task)}
-        libsvm, onedal = self.run_peers(task.data, task.peer)
-        checks = list(agreement.check_objectives(task, ours, libsvm))
-        if task.svm_type == 0:
-            checks += agreement.check_drop_in(split, self.ours, ours, self.libsvm, libsvm)
+        libsvm, onedal = self.run_peer(self.libsvm, task), None
+        if self.onedal and task.peer_recipe == C_SVC:
+            onedal = self.run_peer(self.onedal, task)
+        checks = list(self.check(task))
         limit_mb = CACHE_MB + DATA_COPIES * datafiles.held_mb(split.train) + OVERHEAD_MB
         return Outcome(task, ours, libsvm, onedal, others, limit_mb, checks)
+
+    def run_errand(self, errand: Errand) -> errands.ErrandOutcome:
+        split = self.splits[errand.data]
+        if errand.job is Job.SCALE:
+            return errands.scale(errand, self.ours, self.libsvm, split)
+        model = self.solve(self.libsvm, errand.data, split, C_SVC).model
+        assert model is not None
+        return errands.predict_rows(errand, self.ours, self.libsvm, split, model)

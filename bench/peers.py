@@ -19,7 +19,7 @@ def find_installer() -> str:
             return path
     raise BenchError(
         f"installing LIBSVM 3.37 needs one of {', '.join(INSTALLERS)} on PATH; "
-        "or give --libsvm DIR, a folder that holds its svm-train and svm-predict"
+        "or give --libsvm DIR, a folder that holds its programs"
     )
 
 

@@ -14,9 +14,10 @@ class Cost:
 @dataclass(frozen=True)
 class Result:
     train: Cost
-    predict: Cost
+    predict: Cost | None  # None for a cross-validation.
     objectives: tuple[float, ...]
     accuracy: float | None = None  # Per cent.
+    squared_error: float | None = None
     circular_mae: float | None = None
     model: Path | None = None
     labels: tuple[float, ...] = ()
@@ -33,6 +34,6 @@ def in_sequence(parts: Sequence[Result]) -> Result:
         return parts[0]
     return Result(
         train=total_cost([part.train for part in parts]),
-        predict=total_cost([part.predict for part in parts]),
+        predict=total_cost([part.predict for part in parts if part.predict]),
         objectives=tuple(value for part in parts for value in part.objectives),
     )

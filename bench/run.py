@@ -16,10 +16,10 @@ import peers
 import report
 import shell
 import timing
-from contest import Contest, Outcome, yardsticks
+from contest import AnyOutcome, Contest, yardsticks
 from errors import BenchError
 from solvers import OneDal, find_programs
-from tasks import TASKS, Task
+from tasks import EVERY_TASK, AnyTask, Errand
 
 CHECKOUT = Path(__file__).resolve().parent.parent
 
@@ -42,12 +42,13 @@ def work_folder(text: str) -> Path:
     return folder(text)
 
 
-def task_list(text: str) -> list[Task]:
+def task_list(text: str) -> list[AnyTask]:
     names = dict.fromkeys(text.split(","))
     for name in names:
-        if name not in TASKS:
-            raise argparse.ArgumentTypeError(f"no task {name!r}; the tasks are {', '.join(TASKS)}")
-    return [TASKS[name] for name in names]
+        if name not in EVERY_TASK:
+            known = ", ".join(EVERY_TASK)
+            raise argparse.ArgumentTypeError(f"no task {name!r}; the tasks are {known}")
+    return [EVERY_TASK[name] for name in names]
 
 
 def count(text: str) -> int:
@@ -76,9 +77,9 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument(
         "--only",
         type=task_list,
-        default=list(TASKS.values()),
+        default=list(EVERY_TASK.values()),
         metavar="NAME,...",
-        help=f"run only these tasks, out of {', '.join(TASKS)}",
+        help=f"run only these tasks, out of {', '.join(EVERY_TASK)}",
     )
     parser.add_argument(
         "--repeats",
@@ -93,7 +94,7 @@ def parse_arguments() -> argparse.Namespace:
         type=existing_folder,
         default=CHECKOUT,
         metavar="DIR",
-        help="where our svm-train and svm-predict are (default: the top of the checkout)",
+        help="where our programs and libsvm.so.4 are (default: the top of the checkout)",
     )
     parser.add_argument(
         "--libsvm",
@@ -117,12 +118,17 @@ def set_up(args: argparse.Namespace) -> Contest:
     return Contest(ours, libsvm, onedal, splits)
 
 
-def run_tasks(contest: Contest, tasks: Sequence[Task]) -> tuple[list[Outcome], dict[str, str]]:
+def run_tasks(
+    contest: Contest, tasks: Sequence[AnyTask]
+) -> tuple[list[AnyOutcome], dict[str, str]]:
     """The outcomes of the tasks that ran, and why each of the others did not."""
-    outcomes, failures = [], {}
+    outcomes: list[AnyOutcome] = []
+    failures = {}
     for task in tasks:
         try:
-            outcomes.append(contest.run(task))
+            outcomes.append(
+                contest.run_errand(task) if isinstance(task, Errand) else contest.run(task)
+            )
         except BenchError as error:
             shell.progress(f"{task.name} failed: {error}")
             failures[task.name] = str(error)

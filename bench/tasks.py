@@ -1,12 +1,17 @@
 """What is measured, with which settings, and against which targets."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 
 CACHE_MB = 2000
 TOLERANCE = 0.001
+TIGHT_TOLERANCE = 1e-7
 OBJECTIVE_TOLERANCE = 1e-5
 MIN_EQUAL_LABELS = 0.999
+ERROR_TOLERANCE = 1e-3  # Between two solvers' mean squared errors, relative.
+ACCURACY_TOLERANCE = 0.1  # Between two solvers' accuracies, in points.
+VALUE_TOLERANCE = 1e-6  # Between two programs' predictions from one model.
+SINGLE_ROWS = 2000
 
 
 @dataclass(frozen=True)
@@ -18,13 +23,48 @@ class Dataset:
     gamma: float
     has_test: bool = True  # If not, the one file has no suffix and is also the test set.
     classes: int = 0  # Labels 1..classes form a ring. Needed to write its code columns.
-    sparse: bool = False  # Too wide for dense arrays, so oneDAL gets CSR.
+    arrays: tuple[str, ...] = ("dense",)  # The forms that oneDAL tries. Its best times count.
     repeat_factor: int = 1  # Multiplies --repeats, for commands that take milliseconds.
 
 
-class Peer(Enum):
-    """How a solver that has only C-SVC does a task."""
+@dataclass(frozen=True)
+class Recipe:
+    """What svm-train is asked for, beyond a data set's settings."""
 
+    svm_type: int
+    nu: float | None = None
+    calibrated: bool = False
+    folds: int = 0
+    tolerance: float = TOLERANCE
+
+    @property
+    def is_regression(self) -> bool:
+        return self.svm_type in (3, 4)
+
+    @property
+    def for_comparing(self) -> "Recipe":
+        """nu-SVC divides its solution by a margin that may be little wider than the tolerance."""
+        return replace(self, tolerance=TIGHT_TOLERANCE) if self.svm_type == 1 else self
+
+    @property
+    def predict_options(self) -> list[str]:
+        return ["-b", "1"] if self.calibrated else []
+
+    @property
+    def train_options(self) -> list[str]:
+        nu = ["-n", f"{self.nu:g}"] if self.nu else []
+        folds = ["-v", str(self.folds)] if self.folds else []
+        tolerance = ["-e", f"{self.tolerance:g}"] if self.tolerance != TOLERANCE else []
+        return ["-s", str(self.svm_type), *nu, *self.predict_options, *folds, *tolerance]
+
+
+C_SVC = Recipe(0)
+
+
+class Peer(Enum):
+    """How the peers do a task. oneDAL takes part where that is by plain C-SVC."""
+
+    SAME = "the same command"
     ONE_VS_ONE = "-s 0"
     CODE_COLUMNS = "a C-SVC per code column"
 
@@ -49,44 +89,99 @@ Target = Faster | Within
 
 @dataclass(frozen=True)
 class Task:
-    """One model to train and to predict with."""
+    """One model to train and to predict with, or one cross-validation."""
 
     name: str
     data: Dataset
-    svm_type: int
+    recipe: Recipe
     peer: Peer
     train_target: Target
-    predict_target: Target
+    predict_target: Target | None = None
     objectives: tuple[float, ...] = ()  # The known optimum of each sub-problem.
+    score: float | None = None  # The known accuracy, or mean squared error.
+
+    @property
+    def peer_recipe(self) -> Recipe:
+        return self.recipe if self.peer is Peer.SAME else C_SVC
+
+
+class Job(Enum):
+    SCALE = "`svm-scale` on the training file, writing to a file"
+    ROWS = f"{SINGLE_ROWS} calls of `svm_predict`, one test row each, with LIBSVM's `-s 0` model"
+
+
+@dataclass(frozen=True)
+class Errand:
+    """A task that trains nothing."""
+
+    name: str
+    data: Dataset
+    job: Job
+    target: Faster
 
 
 WIND8 = Dataset("wind8", 1, 0.25, classes=8)
 WIND_DEG = Dataset("wind-deg", 1, 0.25)
 LETTER = Dataset("letter", 16, 2)
-A9A = Dataset("a9a", 8, 0.03125)
+A9A = Dataset("a9a", 8, 0.03125, arrays=("sparse", "dense"))
 FASHION = Dataset("fashion10k", 10, 0.02)
-R8 = Dataset("r8", 8, 0.5, sparse=True)
+R8 = Dataset("r8", 8, 0.5, arrays=("sparse",))
+CADATA = Dataset("cadata", 8, 1)
 HEART = Dataset("heart_scale", 1, 1 / 13, has_test=False, repeat_factor=30)
 REACH8 = Dataset("reach8", 1, 1 / 174, repeat_factor=30)
 
 WIND8_S5 = (-37640.32,)
 WIND8_S6 = (-4535.419, -5679.002, -4931.704, -4542.736)
 WIND_DEG_S5 = (-157421.43,)
+HEART_SCORES = {
+    "v5": (Recipe(0, folds=5), 82.963),
+    "v5-b1": (Recipe(0, calibrated=True, folds=5), 83.3333),
+    "v5-s1": (Recipe(1, folds=5), 84.0741),
+    "v5-s2": (Recipe(2, folds=5), 46.6667),
+    "v5-s3": (Recipe(3, folds=5), 0.544248),
+    "v5-s4": (Recipe(4, folds=5), 0.535014),
+}
 
-PAIRS, COLUMNS = Peer.ONE_VS_ONE, Peer.CODE_COLUMNS
+SAME, PAIRS, COLUMNS = Peer.SAME, Peer.ONE_VS_ONE, Peer.CODE_COLUMNS
+TENFOLD, NO_SLOWER = Faster(10), Faster(1)
 
 TASKS = {
     task.name: task
     for task in (
-        Task("wind8", WIND8, 0, PAIRS, Faster(10), Faster(10)),
-        Task("letter", LETTER, 0, PAIRS, Faster(6), Faster(10)),
-        Task("a9a", A9A, 0, PAIRS, Faster(10), Faster(10)),
-        Task("fashion10k", FASHION, 0, PAIRS, Faster(10), Faster(10)),
-        Task("wind8-s6", WIND8, 6, COLUMNS, Faster(10), Faster(10), WIND8_S6),
-        Task("wind8-s5", WIND8, 5, COLUMNS, Faster(10), Faster(10), WIND8_S5),
-        Task("wind-deg-s5", WIND_DEG, 5, PAIRS, Within(5, "wind8-s5"), Faster(10), WIND_DEG_S5),
-        Task("r8", R8, 0, PAIRS, Faster(1), Faster(1)),
-        Task("heart_scale", HEART, 0, PAIRS, Faster(1), Faster(1)),
-        Task("reach8", REACH8, 0, PAIRS, Faster(1), Faster(1)),
+        Task("wind8", WIND8, C_SVC, SAME, TENFOLD, TENFOLD),
+        Task("letter", LETTER, C_SVC, SAME, Faster(6), TENFOLD),
+        Task("a9a", A9A, C_SVC, SAME, TENFOLD, TENFOLD),
+        Task("fashion10k", FASHION, C_SVC, SAME, TENFOLD, TENFOLD),
+        Task("wind8-s6", WIND8, Recipe(6), COLUMNS, TENFOLD, TENFOLD, WIND8_S6),
+        Task("wind8-s5", WIND8, Recipe(5), COLUMNS, TENFOLD, TENFOLD, WIND8_S5),
+        Task(
+            "wind-deg-s5", WIND_DEG, Recipe(5), PAIRS, Within(5, "wind8-s5"), TENFOLD, WIND_DEG_S5
+        ),
+        Task("wind8-s1", WIND8, Recipe(1, nu=0.3), SAME, TENFOLD, TENFOLD),
+        Task("wind8-s2", WIND8, Recipe(2), SAME, TENFOLD, TENFOLD),
+        Task("cadata-s3", CADATA, Recipe(3), SAME, TENFOLD, TENFOLD),
+        Task("cadata-s4", CADATA, Recipe(4), SAME, TENFOLD, TENFOLD),
+        Task("wind8-b1", WIND8, Recipe(0, calibrated=True), SAME, TENFOLD, TENFOLD),
+        Task("wind8-v5", WIND8, Recipe(0, folds=5), SAME, TENFOLD),
+        Task("r8", R8, C_SVC, SAME, Faster(8), Faster(8)),
+        Task("reach8", REACH8, C_SVC, SAME, NO_SLOWER, NO_SLOWER),
+        Task("heart_scale", HEART, C_SVC, SAME, NO_SLOWER, NO_SLOWER),
+        *(
+            Task(f"heart_scale-{name}", HEART, recipe, SAME, NO_SLOWER, score=score)
+            for name, (recipe, score) in HEART_SCORES.items()
+        ),
     )
 }
+
+ERRANDS = {
+    errand.name: errand
+    for errand in (
+        Errand("fashion10k-scale", FASHION, Job.SCALE, Faster(5)),
+        Errand("heart_scale-scale", HEART, Job.SCALE, NO_SLOWER),
+        Errand("wind8-rows", WIND8, Job.ROWS, Faster(3)),
+        Errand("a9a-rows", A9A, Job.ROWS, Faster(3)),
+    )
+}
+
+AnyTask = Task | Errand
+EVERY_TASK: dict[str, AnyTask] = {**TASKS, **ERRANDS}

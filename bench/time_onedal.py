@@ -76,14 +76,14 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--cost", type=float, required=True)
     parser.add_argument("--gamma", type=float, required=True)
     parser.add_argument("--repeats", type=int, required=True)
-    parser.add_argument("--sparse", action="store_true", help="keep the rows in CSR form")
+    parser.add_argument("--arrays", choices=("dense", "sparse"), required=True)
     return parser.parse_args()
 
 
 def main() -> None:
     args = parse_arguments()
     rows, labels, test_rows, truth = load_svmlight_files([args.train, args.test], dtype=np.float32)
-    if not args.sparse:
+    if args.arrays == "dense":
         rows, test_rows = rows.toarray(), test_rows.toarray()
     log = DispatchLog()
     model = SVC(C=args.cost, gamma=args.gamma, tol=TOLERANCE, cache_size=CACHE_MB)

@@ -42,26 +42,36 @@ def gnu_time() -> str:
     return path
 
 
-def measure_once(command: shell.Command) -> Usage:
+def measure_once(command: shell.Command, into: Path | None) -> Usage:
     """Run under GNU time: a direct child would inherit this process's peak memory as its own."""
     with tempfile.NamedTemporaryFile("r") as peak_kb:
         wrapped = [gnu_time(), "-f", "%M", "-o", peak_kb.name, *command]
         start = time.perf_counter()
-        stdout = shell.run(wrapped)
+        stdout = shell.run(wrapped, into=into)
         seconds = time.perf_counter() - start
         return Usage(seconds, int(peak_kb.read()) / 1024, stdout)
 
 
-def measure(command: shell.Command, output: Path, repeats: int) -> Usage:
-    """Time a command that writes `output`. Repeats skip GNU time, which costs a millisecond."""
+def measure(
+    command: shell.Command, output: Path | None, repeats: int, redirect: bool = False
+) -> Usage:
+    """Time a command that writes `output`, if any: by itself, or with `redirect` as its stdout.
+
+    Repeats skip GNU time, which costs a millisecond.
+    """
+    into = output if redirect else None
+
+    def remove_output() -> None:
+        if output:
+            output.unlink(missing_ok=True)  # Some file systems flush a file that replaces another.
 
     def trial() -> float:
-        output.unlink(missing_ok=True)  # Some file systems flush a file that replaces another.
-        return clock(lambda: shell.run(command))
+        remove_output()
+        return clock(lambda: shell.run(command, into=into))
 
-    output.unlink(missing_ok=True)
-    first = measure_once(command)
+    remove_output()
+    first = measure_once(command, into)
     seconds = best_of(repeats, first.seconds, trial)
-    if not output.is_file():
+    if output and not output.is_file():
         raise BenchError(f"{command[0]} did not write {output}")
     return Usage(seconds, first.peak_mb, first.stdout)

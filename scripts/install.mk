@@ -21,4 +21,5 @@ uninstall:
 
 # What is committed, so it needs a clone.
 dist:
+	@test -e .git || { echo "make dist needs a git clone" >&2; exit 1; }
 	git archive --prefix=circsvm-$(VERSION)/ -o circsvm-$(VERSION).tar.gz HEAD

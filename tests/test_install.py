@@ -8,7 +8,7 @@ import pytest
 from problems import ring
 from programs import ROOT, compile_client, quoted, run
 
-PROGRAMS = ("svm-train", "svm-predict", "svm-scale", "circular-codes")
+PROGRAMS = [source.stem for source in ROOT.glob("*-*.c")]
 INSTALLED = {
     *(f"bin/{program}" for program in PROGRAMS),
     *(f"share/man/man1/{program}.1" for program in PROGRAMS),

@@ -1,0 +1,200 @@
+#include "harness.h"
+
+#include <ftw.h>
+#include <limits.h>
+#include <malloc.h>
+#include <stdarg.h>
+#include <unistd.h>
+
+#include "simd/simd.h"
+
+struct possession {
+    void *object;
+    void (*release)(void *);
+    struct possession *older;
+};
+
+struct transcript {
+    FILE *stream;
+    char *text;
+    size_t length, taken;
+};
+
+csvm_context *test_context;
+
+static char run_folder[PATH_MAX], data_folder[PATH_MAX];
+static struct possession *newest;
+static struct transcript log_heard, warnings_heard;
+
+static void give_up(const char *what)
+{
+    perror(what);
+    exit(EXIT_FAILURE);
+}
+
+void harness_open(void)
+{
+    const char *temporary = getenv("TMPDIR");
+    snprintf(run_folder, sizeof run_folder, "%s/circsvm-tests-XXXXXX",
+             temporary ? temporary : "/tmp");
+    if (!realpath("tests/data", data_folder))
+        give_up("tests/data");
+    if (!mkdtemp(run_folder))
+        give_up(run_folder);
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
+{
+    (void)status, (void)kind, (void)walk;
+    return remove(path);
+}
+
+void harness_close(void)
+{
+    if (nftw(run_folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS) != 0)
+        give_up(run_folder);
+}
+
+static void transcribe(void *user, const char *text)
+{
+    fputs(text, ((struct transcript *)user)->stream);
+}
+
+static void close_transcript(void *object)
+{
+    struct transcript *transcript = object;
+    fclose(transcript->stream);
+    free(transcript->text);
+}
+
+static struct transcript *open_transcript(struct transcript *transcript)
+{
+    transcript->taken = 0;
+    transcript->stream = open_memstream(&transcript->text, &transcript->length);
+    require(transcript->stream, "no memory");
+    return until_end(transcript, close_transcript);
+}
+
+static const char *take_news(struct transcript *transcript)
+{
+    fflush(transcript->stream);
+    const char *news = format("%s", transcript->text + transcript->taken);
+    transcript->taken = transcript->length;
+    return news;
+}
+
+const char *take_log(void)
+{
+    return take_news(&log_heard);
+}
+
+const char *take_warnings(void)
+{
+    return take_news(&warnings_heard);
+}
+
+void harness_set_up(void)
+{
+    char *folder = format("%s/XXXXXX", run_folder);
+    require(mkdtemp(folder) && chdir(folder) == 0 &&
+                symlink(format("%s/inputs", data_folder), "inputs") == 0 &&
+                symlink(format("%s/models", data_folder), "models") == 0,
+            "cannot prepare %s", folder);
+    test_context = csvm_context_new();
+    require(test_context, "no memory");
+    csvm_context_set_log(test_context, transcribe, open_transcript(&log_heard));
+    csvm_context_set_warnings(test_context, transcribe, open_transcript(&warnings_heard));
+}
+
+void harness_tear_down(void)
+{
+    while (newest) {
+        struct possession *last = newest;
+        newest = last->older;
+        last->release(last->object);
+        free(last);
+    }
+    csvm_context_free(test_context);
+}
+
+void *until_end(void *object, void (*release)(void *))
+{
+    struct possession *possession = malloc(sizeof *possession);
+    if (!object || !possession)
+        abort();
+    *possession = (struct possession){object, release, newest};
+    newest = possession;
+    return object;
+}
+
+void *scratch(size_t count, size_t size)
+{
+    void *memory = until_end(memalign(WIDEST_VECTOR, count > 0 ? count * size : 1), free);
+    return memset(memory, 0, count * size);
+}
+
+char *format(const char *pattern, ...)
+{
+    char *text = NULL;
+    va_list arguments;
+    va_start(arguments, pattern);
+    int length = vasprintf(&text, pattern, arguments);
+    va_end(arguments);
+    return until_end(length < 0 ? NULL : text, free);
+}
+
+bool same_bits(const double *values, const double *others, size_t count)
+{
+    return memcmp((const void *)values, (const void *)others, count * sizeof *values) == 0;
+}
+
+char *read_file(const char *path)
+{
+    FILE *file = fopen(path, "rb");
+    require(file && fseek(file, 0, SEEK_END) == 0, "cannot read %s", path);
+    size_t size = (size_t)ftell(file);
+    char *text = scratch(size + 1, 1);
+    rewind(file);
+    require(fread(text, 1, size, file) == size && fclose(file) == 0, "cannot read %s", path);
+    return text;
+}
+
+void write_file(const char *path, const char *text)
+{
+    FILE *file = fopen(path, "wb");
+    require(file && fputs(text, file) >= 0 && fclose(file) == 0, "cannot write %s", path);
+}
+
+uint64_t draw_bits(uint64_t *seed)
+{
+    uint64_t bits = *seed += UINT64_C(0x9e3779b97f4a7c15);
+    bits = (bits ^ bits >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
+    bits = (bits ^ bits >> 27) * UINT64_C(0x94d049bb133111eb);
+    return bits ^ bits >> 31;
+}
+
+int draw_below(uint64_t *seed, int limit)
+{
+    return (int)(draw_bits(seed) % (uint64_t)limit);
+}
+
+double draw_between(uint64_t *seed, double least, double most)
+{
+    return least + (most - least) * ((double)(draw_bits(seed) >> 11) * 0x1p-53);
+}
+
+/* A processor that has one of these has those before it. */
+static const char *const INSTRUCTION_SETS[] = {"baseline", "avx2", "avx512"};
+
+int instruction_set_count(void)
+{
+    int count = 1;
+    while (count < COUNT(INSTRUCTION_SETS) && simd_named(INSTRUCTION_SETS[count]))
+        count++;
+    return count;
+}
+
+const char *instruction_set(int number)
+{
+    return INSTRUCTION_SETS[number];
+}

@@ -1,0 +1,268 @@
+/* The vector loops against plain ones, in each instruction set and precision, at lengths on either
+ * side of a vector and of a tile. The tile loops are reached through the kernel matrix. */
+#include "kernel_matrix.h"
+#include "plain.h"
+#include "suites.h"
+
+#include <float.h>
+
+struct variant {
+    const struct simd *simd;
+    enum precision precision;
+    double budget; /* the error allowed in a result near 1 */
+};
+
+static struct variant variant_of(int number)
+{
+    enum precision precision = (enum precision)(number % PRECISIONS);
+    return (struct variant){simd_named(instruction_set(number / PRECISIONS)), precision,
+                            64 * (precision == SINGLE ? FLT_EPSILON : DBL_EPSILON)};
+}
+
+static void check_block(struct variant variant, struct matrix *matrix, const double *plain,
+                        size_t count)
+{
+    size_t tile = tile_points(variant.precision);
+    size_t width = (count + tile - 1) / tile * tile;
+    size_t stride = width * real_size(variant.precision);
+    void *block = scratch(width, stride);
+    ck_assert(matrix_block(matrix, variant.precision, every_point(count), count, block, stride));
+    for (size_t i = 0; i < count; i++)
+        for (size_t j = 0; j < count; j++)
+            require_near(real_at(variant.precision, block, i * width + j), plain[i * count + j],
+                         variant.budget * (1 + fabs(plain[i * count + j])));
+}
+
+static void check_sums(struct variant variant, struct matrix *matrix, const double *plain,
+                       size_t count, size_t outputs)
+{
+    uint64_t seed = count;
+    double *weights[2];
+    double *sums[2];
+    for (size_t k = 0; k < 2; k++) {
+        weights[k] = scratch(count, sizeof(double));
+        sums[k] = scratch(count, sizeof(double));
+        for (size_t i = 0; i < count; i++)
+            sums[k][i] = weights[k][i] = draw_between(&seed, -1, 1);
+    }
+    const uint32_t *points = every_point(count);
+    struct terms terms = {points, count, outputs, (const double *const *)weights};
+    ck_assert(matrix_add(matrix, variant.precision, &terms, points, count, sums));
+    for (size_t k = 0; k < 2; k++) {
+        for (size_t t = 0; t < count; t++) {
+            double expected = weights[k][t];
+            double size = 0;
+            for (size_t s = 0; k < outputs && s < count; s++) {
+                expected += weights[k][s] * plain[s * count + t];
+                size += fabs(weights[k][s]) * (1 + fabs(plain[s * count + t]));
+            }
+            require_near(sums[k][t], expected, variant.budget * size);
+        }
+    }
+}
+
+START_TEST(kernel_values_match_the_plain_kernel)
+{
+    static const struct {
+        int rows, columns, nonzeros;
+    } SIZES[] = {{1, 1},      {2, 17},     {7, 16},        {31, 15},      {32, 9},   {33, 8},
+                 {63, 7},     {64, 33},    {65, 3},        {129, 2},      {49, 210}, {1, 40, 1},
+                 {33, 40, 3}, {65, 90, 7}, {31, 4000, 30}, {97, 2000, 17}};
+    struct variant variant = variant_of(_i);
+    struct settings settings = usual_settings(CSVM_C_SVC);
+    settings.gamma = 0.7;
+    for (int s = 0; s < COUNT(SIZES); s++) {
+        struct sample sample = sample_draw((struct shape){.seed = s,
+                                                          .rows = SIZES[s].rows,
+                                                          .columns = SIZES[s].columns,
+                                                          .classes = 3,
+                                                          .nonzeros = SIZES[s].nonzeros});
+        settings.degree = s % 6;
+        for (settings.kernel = CSVM_LINEAR; settings.kernel <= CSVM_SIGMOID; settings.kernel++) {
+            struct matrix *matrix = kernel_matrix_of(&sample, &settings, variant.simd);
+            const double *plain = plain_kernel_matrix(&settings, &sample, &sample);
+            check_block(variant, matrix, plain, (size_t)sample.rows);
+            check_sums(variant, matrix, plain, (size_t)sample.rows, 1);
+            check_sums(variant, matrix, plain, (size_t)sample.rows, 2);
+        }
+    }
+}
+END_TEST
+
+/* Far enough for exp to underflow and tanh to saturate. */
+START_TEST(exp_and_tanh_hold_over_their_whole_range)
+{
+    struct variant variant = variant_of(_i);
+    struct sample sample = sample_draw((struct shape){.rows = 81, .columns = 1, .classes = 3});
+    for (int i = 0; i < sample.rows; i++) /* products and the mean are exact */
+        sample.x[i][0].value = (i - 40) * abs(i - 40) / 16.0;
+    struct settings settings = usual_settings(CSVM_C_SVC);
+    for (settings.kernel = CSVM_RBF; settings.kernel <= CSVM_SIGMOID; settings.kernel++)
+        check_block(variant, kernel_matrix_of(&sample, &settings, variant.simd),
+                    plain_kernel_matrix(&settings, &sample, &sample), (size_t)sample.rows);
+}
+END_TEST
+
+/* A random small program, and a row of its matrix. */
+struct trial {
+    struct variant variant;
+    const struct block_loops *loops;
+    struct block_lanes lanes;
+    void *row;
+    uint64_t seed;
+};
+
+static const size_t BLOCK_LENGTHS[] = {16, 32, 48, 80, 272, LARGEST_BLOCK};
+
+static double at(const struct trial *trial, const void *array, size_t i)
+{
+    return real_at(trial->variant.precision, array, i);
+}
+
+static void *draw_array(struct trial *trial, double least, double most)
+{
+    void *array = scratch(trial->lanes.length, real_size(trial->variant.precision));
+    for (size_t i = 0; i < trial->lanes.length; i++)
+        set_real(trial->variant.precision, array, i, draw_between(&trial->seed, least, most));
+    return array;
+}
+
+static void *draw_bars(struct trial *trial)
+{
+    void *bars = draw_array(trial, 0, 0);
+    for (size_t i = 0; i < trial->lanes.length; i++)
+        if (i == 0 || draw_below(&trial->seed, 3) == 0)
+            set_real(trial->variant.precision, bars, i, barred_score(trial->variant.precision));
+    return bars;
+}
+
+/* Variable 0 is barred both ways, and its slope is the greatest. */
+static struct trial draw_trial(int number)
+{
+    struct variant variant = variant_of(number / COUNT(BLOCK_LENGTHS));
+    struct trial trial = {variant,
+                          variant.simd->block[variant.precision],
+                          {BLOCK_LENGTHS[number % COUNT(BLOCK_LENGTHS)]},
+                          .seed = (uint64_t)number};
+    trial.lanes.slope = draw_array(&trial, -1, 1);
+    trial.lanes.diagonal = draw_array(&trial, 1, 2);
+    trial.lanes.rise_bar = draw_bars(&trial);
+    trial.lanes.fall_bar = draw_bars(&trial);
+    trial.row = draw_array(&trial, -0.8, 0.8);
+    set_real(variant.precision, trial.lanes.slope, 0, 1.5);
+    return trial;
+}
+
+static double *as_doubles(const struct trial *trial, const void *array)
+{
+    double *values = scratch(trial->lanes.length, sizeof *values);
+    for (size_t i = 0; i < trial->lanes.length; i++)
+        values[i] = at(trial, array, i);
+    return values;
+}
+
+typedef double scorer(const struct trial *trial, size_t j);
+
+static double rise_score(const struct trial *trial, size_t j)
+{
+    return at(trial, trial->lanes.rise_bar, j) < 0 ? -INFINITY : at(trial, trial->lanes.slope, j);
+}
+
+static double fall_score(const struct trial *trial, size_t j)
+{
+    return at(trial, trial->lanes.fall_bar, j) < 0 ? -INFINITY : -at(trial, trial->lanes.slope, j);
+}
+
+/* Twice what the objective gains if variable 0 rises as j falls. */
+static double opposite_score(const struct trial *trial, size_t j)
+{
+    const struct block_lanes *lanes = &trial->lanes;
+    double rate = fmax(0, at(trial, lanes->slope, 0) + fall_score(trial, j));
+    return rate * rate /
+           (at(trial, lanes->diagonal, 0) + at(trial, lanes->diagonal, j) -
+            2 * at(trial, trial->row, j));
+}
+
+/* Twice what it gains by moving both to their joint optimum, beyond moving variable 0 alone. */
+static double free_score(const struct trial *trial, size_t j)
+{
+    const struct block_lanes *lanes = &trial->lanes;
+    double a = at(trial, lanes->diagonal, 0);
+    double b = at(trial, trial->row, j);
+    double c = at(trial, lanes->diagonal, j);
+    double first = at(trial, lanes->slope, 0);
+    double second = at(trial, lanes->slope, j);
+    double move_first = (c * first - b * second) / (a * c - b * b);
+    double move_second = (a * second - b * first) / (a * c - b * b);
+    if (at(trial, move_second > 0 ? lanes->rise_bar : lanes->fall_bar, j) < 0)
+        return 0;
+    return first * move_first + second * move_second - first * first / a;
+}
+
+static void require_best(const struct trial *trial, scorer *score, size_t chosen)
+{
+    ck_assert_uint_lt(chosen, trial->lanes.length);
+    double best = -INFINITY;
+    for (size_t j = 0; j < trial->lanes.length; j++)
+        best = fmax(best, score(trial, j));
+    require_near(score(trial, chosen), best, 0x1p-12 * fabs(best) + trial->variant.budget);
+}
+
+START_TEST(orient_matches_the_plain_loop)
+{
+    struct trial trial = draw_trial(_i);
+    const void *xs = draw_array(&trial, -1, 1);
+    const void *ys = draw_array(&trial, -1, 1);
+    const double *before = as_doubles(&trial, trial.row);
+    trial.loops->orient(trial.row, trial.lanes.length, 1, 0.6, -0.8, xs, ys);
+    for (size_t j = 0; j < trial.lanes.length; j++)
+        require_near(at(&trial, trial.row, j),
+                     (before[j] + 1) * (0.6 * at(&trial, xs, j) - 0.8 * at(&trial, ys, j)),
+                     trial.variant.budget);
+}
+END_TEST
+
+START_TEST(a_step_updates_the_slopes_and_finds_the_steepest)
+{
+    struct trial trial = draw_trial(_i);
+    const void *other = draw_array(&trial, -1, 1);
+    const double *before = as_doubles(&trial, trial.lanes.slope);
+    struct steepest steepest = trial.loops->step(&trial.lanes, trial.row, 0.3, other, -0.2);
+    for (size_t j = 0; j < trial.lanes.length; j++)
+        require_near(at(&trial, trial.lanes.slope, j),
+                     before[j] - 0.3 * at(&trial, trial.row, j) + 0.2 * at(&trial, other, j),
+                     trial.variant.budget);
+    require_best(&trial, rise_score, steepest.rise);
+    require_best(&trial, fall_score, steepest.fall);
+}
+END_TEST
+
+START_TEST(partners_gain_the_most)
+{
+    struct trial trial = draw_trial(_i);
+    require_best(&trial, opposite_score, trial.loops->opposite_partner(&trial.lanes, 0, trial.row));
+    require_best(&trial, free_score, trial.loops->free_partner(&trial.lanes, 0, trial.row));
+}
+END_TEST
+
+START_TEST(instruction_sets_are_found_by_name)
+{
+    int count = instruction_set_count();
+    for (int set = 0; set < count; set++)
+        ck_assert_str_eq(simd_named(instruction_set(set))->name, instruction_set(set));
+    ck_assert_str_eq(simd_named(NULL)->name, instruction_set(count - 1));
+    ck_assert_ptr_null(simd_named("mmx"));
+}
+END_TEST
+
+void add_loops_tests(TCase *tests)
+{
+    int variants = instruction_set_count() * PRECISIONS;
+    int trials = variants * COUNT(BLOCK_LENGTHS);
+    tcase_add_loop_test(tests, kernel_values_match_the_plain_kernel, 0, variants);
+    tcase_add_loop_test(tests, exp_and_tanh_hold_over_their_whole_range, 0, variants);
+    tcase_add_loop_test(tests, orient_matches_the_plain_loop, 0, trials);
+    tcase_add_loop_test(tests, a_step_updates_the_slopes_and_finds_the_steepest, 0, trials);
+    tcase_add_loop_test(tests, partners_gain_the_most, 0, trials);
+    tcase_add_test(tests, instruction_sets_are_found_by_name);
+}

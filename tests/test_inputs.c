@@ -136,14 +136,30 @@ START_TEST(odd_but_legal_commands_work)
 }
 END_TEST
 
+/* The primal objective of the linear two-class model `m`, at C = 1, on a file labelled 1 and 2. */
+static double linear_primal(const char *file)
+{
+    const char *values = "svm-predict -q --values - m - | sed '1d; s/.* //'";
+    const char *axes = succeeds(format("printf '0\\n0 1:1\\n0 2:1\\n0 3:1\\n' | %s", values)).out;
+    double bias = next_number(&axes);
+    double primal = 0;
+    for (int feature = 1; feature <= 3; feature++)
+        primal += pow(next_number(&axes) - bias, 2) / 2;
+    const char *labels = succeeds(format("cut -d ' ' -f 1 %s", file)).out;
+    const char *margins = succeeds(format("cat %s | %s", file, values)).out;
+    while (strcmp(labels, "\n") != 0)
+        primal += fmax(0, 1 - (next_number(&labels) == 1 ? 1 : -1) * next_number(&margins));
+    return primal;
+}
+
 START_TEST(unscaled_data_is_warned_of_and_is_solved_or_says_so)
 {
-    const char *warnings = succeeds("svm-train -q -t 0 inputs/unscaled.txt m").err;
-    require_contains(warnings, "feature 2 ");
-    require_contains(warnings, "svm-scale");
-    const char *summary = succeeds("svm-predict inputs/unscaled.txt m out").out;
-    if (!strstr(warnings, "did not converge"))
-        ck_assert_double_ge(number_after(summary, "Accuracy = "), 80);
+    struct printed printed = succeeds("svm-train -t 0 inputs/unscaled.txt m");
+    require_contains(printed.err, "feature 2 ");
+    require_contains(printed.err, "svm-scale");
+    double gap = linear_primal("inputs/unscaled.txt") + number_after(printed.out, "obj = ");
+    double allowed = 20 * 1e-3; /* C times the tolerance, for each row */
+    require(fabs(gap) <= allowed || strstr(printed.err, "did not converge"), "a gap of %g", gap);
 }
 END_TEST
 

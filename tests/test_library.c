@@ -21,7 +21,7 @@ START_TEST(dense_arrays_train_as_sparse_ones_do)
 {
     struct shape shape = {.rows = 50, .columns = 12, .nonzeros = 4, .classes = 5};
     struct sample sample = sample_draw(shape);
-    double *values = scratch((size_t)(shape.rows * shape.columns), sizeof *values);
+    double *values = scratch((size_t)shape.rows * (size_t)shape.columns, sizeof *values);
     for (int i = 0; i < shape.rows; i++)
         for (const struct svm_node *node = sample.x[i]; node->index >= 0; node++)
             values[i * shape.columns + node->index - 1] = node->value;

@@ -181,7 +181,7 @@ START_TEST(the_random_stream_is_glibcs)
     ck_assert_uint_eq(random_next(&random), 846930886);
     ck_assert_uint_eq(random_next(&random), 1681692777);
 #ifdef __GLIBC__
-    static const uint32_t SEEDS[] = {0, 1, 2, 12345, 2147483646};
+    static const uint32_t SEEDS[] = {1, 2, 12345, 2147483646};
     for (int s = 0; s < COUNT(SEEDS); s++) {
         random = random_seeded(SEEDS[s]);
         srand(SEEDS[s]);

@@ -36,7 +36,7 @@ static int paper_sign(int r, int k, int y)
 
 static struct constraint *paper_constraints(const struct sample *sample, int r)
 {
-    struct constraint *constraints = scratch((size_t)(sample->rows * r), sizeof *constraints);
+    struct constraint *constraints = scratch((size_t)sample->rows * (size_t)r, sizeof *constraints);
     for (int i = 0; i < sample->rows; i++) {
         for (int k = 1; k <= r; k++) {
             double angle = 2 * M_PI * (k - 1) / r + M_PI / 2;

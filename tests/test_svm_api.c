@@ -378,7 +378,7 @@ static void *act_as_client(void *object)
     struct svm_model *own = svm_train(&problem, &client->parameter);
     struct svm_model *loaded = svm_load_model("shared");
     const struct svm_model *models[] = {own, client->shared, loaded};
-    for (int m = 0; own && loaded && m < COUNT(models); m++)
+    for (int m = 0; own && loaded && m < COUNT(client->labels); m++)
         for (int i = 0; i < ROWS; i++)
             client->labels[m][i] = svm_predict(models[m], problem.x[i]);
     svm_free_and_destroy_model(&own);

@@ -1,5 +1,6 @@
 # make              the programs and the library, here at the top
 # make setup        installs missing packages, for the goals named with it: make setup demo
+# make MPI=1        the same, with an svm-grid for many machines
 # make demo         forecasts wind direction
 # make test         the tests, plain and under the sanitizers
 # make lint         formatting and static checks
@@ -13,6 +14,7 @@ LIBDIR ?= $(PREFIX)/lib
 INCLUDEDIR ?= $(PREFIX)/include
 MANDIR ?= $(PREFIX)/share/man
 CFLAGS ?= -O3
+MPICC ?= mpicc
 BUILD ?= build/release
 
 # With `setup` or `clean` among the goals, order matters, so each goal gets a make of its own.
@@ -30,7 +32,7 @@ endif
 MAKEFLAGS += --no-print-directory
 QUIET = $(if $(VERBOSE),,@echo "  $(1) $@";)
 
-PROGRAMS := svm-train svm-predict svm-scale circular-codes
+PROGRAMS := svm-train svm-predict svm-scale svm-grid circular-codes
 LIBRARIES := libsvm.so.4 libsvm.a
 
 # Outside the vector loops nothing is fused, so that binning and scaling round alike everywhere.
@@ -48,23 +50,35 @@ FLAGS_avx512 := -mavx512f -mfma
 LOOPS := $(wildcard src/simd/*_loops.c)
 VARIANTS := $(foreach set,$(SETS),$(set)_32 $(set)_64)
 
-CORE := $(filter-out src/cli/% $(LOOPS),$(wildcard src/*/*.c)) csvm.c svm.c
+CORE := $(filter-out src/cli/% src/search/% $(LOOPS),$(wildcard src/*/*.c)) csvm.c svm.c
 OBJECTS := $(CORE:%.c=$(BUILD)/%.o) $(foreach variant,$(VARIANTS),$(LOOPS:%.c=$(BUILD)/%.$(variant).o))
+# svm-grid's own files, with one of the two ways of running chains: make MPI=1 for many machines.
+RANKS := $(if $(filter 1,$(MPI)),mpi,one)
+GRID_SOURCES := $(filter-out src/search/ranks_%,$(wildcard src/search/*.c))
 CLI_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard src/cli/*.c))
 
-.PHONY: all setup demo bench install uninstall dist clean
+.PHONY: FORCE all setup demo bench install uninstall dist clean
 .DELETE_ON_ERROR:
 
-all: $(PROGRAMS) $(LIBRARIES) libsvm.so
+all: $(PROGRAMS) $(LIBRARIES)
 
 $(PROGRAMS) $(LIBRARIES): %: $(BUILD)/%
 	@rm -f $@ && cp $< $@
 
-libsvm.so: libsvm.so.4
-	@ln -sf $< $@
-
-$(PROGRAMS:%=$(BUILD)/%): $(BUILD)/%: $(BUILD)/%.o $(CLI_OBJECTS) $(BUILD)/libsvm.a
+$(filter-out %/svm-grid,$(PROGRAMS:%=$(BUILD)/%)): %: %.o $(CLI_OBJECTS) $(BUILD)/libsvm.a
 	$(call QUIET,LD)$(LINK) $^ -lm -o $@
+
+$(BUILD)/svm-grid-one $(BUILD)/svm-grid-mpi: $(BUILD)/svm-grid-%: $(BUILD)/svm-grid.o \
+    $(BUILD)/src/search/ranks_%.o $(GRID_SOURCES:%.c=$(BUILD)/%.o) $(CLI_OBJECTS) $(BUILD)/libsvm.a
+	$(call QUIET,LD)$(LINK) $^ -lm -o $@
+
+$(BUILD)/svm-grid-mpi: private CC = $(MPICC)
+$(BUILD)/src/search/ranks_mpi.o: private CC = $(MPICC)
+$(BUILD)/src/search/ranks_mpi.o: | needs-mpi
+
+# Checked on every run, since MPI may have changed.
+$(BUILD)/svm-grid: $(BUILD)/svm-grid-$(RANKS) FORCE
+	@cmp -s $< $@ || { rm -f $@ && cp $< $@; }
 
 # It is never unloaded, since idle OpenMP threads and the fork handler outlive a call.
 $(BUILD)/libsvm.so.4: $(OBJECTS)
@@ -88,25 +102,25 @@ $$(BUILD)/%.$(1)_$(2).o: %.c Makefile | needs-build
 endef
 $(foreach set,$(SETS),$(foreach bits,32 64,$(eval $(call VARIANT_RULE,$(set),$(bits)))))
 
-.PHONY: needs-build needs-test needs-lint needs-bench
-needs-build needs-test needs-lint needs-bench: needs-%:
-	@CC="$(CC)" sh scripts/packages.sh check $*
+.PHONY: needs-build needs-test needs-lint needs-bench needs-mpi
+needs-build needs-test needs-lint needs-bench needs-mpi: needs-%:
+	@CC="$(CC)" MPICC="$(MPICC)" sh scripts/packages.sh check $*
 
 setup:
-	@CC="$(CC)" sh scripts/packages.sh install build \
+	@CC="$(CC)" MPICC="$(MPICC)" sh scripts/packages.sh install build $(if $(filter mpi,$(RANKS)),mpi) \
 	    $(or $(filter-out setup,$(SETUP_FOR)),test)
 
 demo: $(PROGRAMS)
 	@bash examples/wind/demo.sh . build/demo
 
-bench: all needs-bench
+bench: all needs-bench $(BUILD)/svm-grid-mpi
 	@test -n "$(DATA)" || { echo "Name the folder of data sets: make bench DATA=folder"; exit 1; }
 	python3 bench/run.py --data "$(DATA)" $(BENCH_FLAGS)
 
 include scripts/install.mk scripts/lint.mk tests/tests.mk
 
 clean:
-	rm -rf build $(PROGRAMS) $(LIBRARIES) libsvm.so
+	rm -rf build $(PROGRAMS) $(LIBRARIES)
 
 -include $(wildcard $(BUILD)/*.d $(BUILD)/*/*.d $(BUILD)/src/*/*.d)
 endif

@@ -41,7 +41,7 @@ static void print_matrix(struct arguments *arguments, bool is_loss)
                    column + 1 < columns ? ' ' : '\n');
 }
 
-static char **take_ring_and_files(struct arguments *arguments, size_t least)
+static const char *const *take_ring_and_files(struct arguments *arguments, size_t least)
 {
     while (arguments_next(arguments))
         if (!arguments_take_ring(arguments))
@@ -50,7 +50,7 @@ static char **take_ring_and_files(struct arguments *arguments, size_t least)
 }
 
 /* `files` is the input, then the output or NULL. */
-static void open_output(struct program *program, char **files)
+static void open_output(struct program *program, const char *const *files)
 {
     const char *path = files[1] ? files[1] : "-";
     program_plan_output(program, path, files, 1);
@@ -59,7 +59,7 @@ static void open_output(struct program *program, char **files)
 
 static void encode(struct program *program, struct arguments *arguments)
 {
-    char **files = take_ring_and_files(arguments, 2);
+    const char *const *files = take_ring_and_files(arguments, 2);
     csvm_data *data = NULL;
     csvm_ring *ring = NULL;
     program_check(program, csvm_data_read(program->context, files[0], &data));
@@ -100,7 +100,7 @@ static void decode_batch(struct program *program, const csvm_ring *ring, const c
 
 static void decode(struct program *program, struct arguments *arguments)
 {
-    char **files = take_ring_and_files(arguments, 1);
+    const char *const *files = take_ring_and_files(arguments, 1);
     csvm_ring *ring = NULL;
     csvm_reader *reader = NULL;
     program_check(program, csvm_ring_new(program->context, program->options, NULL, &ring));
@@ -119,7 +119,7 @@ int main(int argc, char **argv)
 {
     struct program program;
     program_start(&program);
-    struct arguments arguments = {&program, USAGE, argv + (argc > 0), NULL, NULL};
+    struct arguments arguments = {&program, USAGE, words_of(argc, argv), NULL, NULL};
     if (arguments_next(&arguments) || !*arguments.words)
         arguments_misuse(&arguments, "the command comes first");
     const char *command = arguments.option = *arguments.words++;

@@ -7,18 +7,23 @@
 #include <string.h>
 
 #include "base/number.h"
+#include "base/parallel.h"
 #include "data/arrays.h"
 #include "io/model_file.h"
 #include "io/reader.h"
 #include "io/row_syntax.h"
 #include "io/scaling_files.h"
+#include "io/side_files.h"
 #include "learn/advice.h"
 #include "learn/ring_choice.h"
 #include "model/codes.h"
 #include "model/predict.h"
 #include "model/probability.h"
+#include "select/grid.h"
 #include "select/jobs.h"
 #include "select/scores.h"
+
+static const char OUTPUT_COMPLAINT[] = "can't open output file";
 
 struct csvm_reader {
     struct source source;
@@ -45,6 +50,11 @@ const char *csvm_context_message(const csvm_context *context)
 void csvm_context_set_threads(csvm_context *context, int threads)
 {
     context->threads = threads;
+}
+
+int csvm_context_threads(csvm_context *context)
+{
+    return (int)parallel_threads(context);
 }
 
 void csvm_context_set_log(csvm_context *context, csvm_text_callback *log, void *user)
@@ -91,6 +101,27 @@ csvm_status csvm_data_set_weights(csvm_context *context, csvm_data *data, const 
 {
     context_begin(context);
     data_set_weights(context, data, weights);
+    return context->status;
+}
+
+csvm_status csvm_data_set_groups(csvm_context *context, csvm_data *data, const double *groups)
+{
+    context_begin(context);
+    data_set_numbered_groups(context, data, groups);
+    return context->status;
+}
+
+csvm_status csvm_data_read_weights(csvm_context *context, csvm_data *data, const char *path)
+{
+    context_begin(context);
+    read_weights(context, data, path);
+    return context->status;
+}
+
+csvm_status csvm_data_read_groups(csvm_context *context, csvm_data *data, const char *path)
+{
+    context_begin(context);
+    read_groups(context, data, path);
     return context->status;
 }
 
@@ -154,10 +185,17 @@ void csvm_reader_close(csvm_reader *reader)
     free(reader);
 }
 
+csvm_status csvm_output_check(csvm_context *context, const char *path)
+{
+    context_begin(context);
+    output_check(context, path, OUTPUT_COMPLAINT);
+    return context->status;
+}
+
 csvm_status csvm_output_open(csvm_context *context, const char *path, csvm_output **output)
 {
     context_begin(context);
-    *output = output_open(context, path, "can't open output file");
+    *output = output_open(context, path, OUTPUT_COMPLAINT);
     return context->status;
 }
 
@@ -233,6 +271,13 @@ csvm_status csvm_options_set_ring(csvm_context *context, csvm_options *options, 
     return context->status;
 }
 
+void csvm_options_copy_ring(csvm_options *options, const csvm_ring *ring)
+{
+    options->ring = *ring;
+    options->period = 0;
+    options->sectors = 0;
+}
+
 csvm_status csvm_options_weigh_class(csvm_context *context, csvm_options *options, double label,
                                      double weight)
 {
@@ -306,7 +351,8 @@ static csvm_options settle_options(const csvm_context *context, const csvm_optio
     int largest_index = data_largest_index(data);
     if (settled.formula.gamma == 0 && largest_index > 0)
         settled.formula.gamma = 1.0 / largest_index;
-    warn_if_unscaled(context, data, settled.formula);
+    if (!options->scale)
+        warn_if_unscaled(context, data, settled.formula);
     return settled;
 }
 
@@ -315,10 +361,11 @@ csvm_status csvm_train(csvm_context *context, const csvm_data *data, const csvm_
 {
     context_begin(context);
     csvm_options settled = settle_options(context, options, data);
-    struct random random = random_seeded(1);
+    struct random random = random_seeded(options->seed);
     *model = train_model(context, data, &settled, &random);
-    if (*model && !rows_own(context, &(*model)->storage, (*model)->support,
-                            (*model)->decision.support_count)) {
+    if (*model && !options->scale &&
+        !rows_own(context, &(*model)->storage, (*model)->support,
+                  (*model)->decision.support_count)) {
         model_free(*model);
         *model = NULL;
     }
@@ -465,9 +512,90 @@ csvm_status csvm_cross_validate(csvm_context *context, const csvm_data *data,
     if (scores)
         *scores = NULL;
     csvm_options settled = settle_options(context, options, data);
-    struct random random = random_seeded(1);
+    struct random random = random_seeded(options->seed);
     cross_validate(context, data, &settled, folds, &random, labels, scores);
     return context->status;
+}
+
+csvm_status csvm_grid_new(csvm_context *context, const csvm_data *data, const csvm_options *options,
+                          size_t folds, const csvm_axis_values axes[CSVM_AXES], csvm_grid **grid)
+{
+    context_begin(context);
+    csvm_options settled = settle_options(context, options, data);
+    *grid = grid_new(context, data, &settled, folds, axes);
+    return context->status;
+}
+
+void csvm_grid_free(csvm_grid *grid)
+{
+    grid_free(grid);
+}
+
+const csvm_ring *csvm_grid_ring(const csvm_grid *grid)
+{
+    return grid->trunk.ring.size > 0 ? &grid->trunk.ring : NULL;
+}
+
+csvm_score csvm_grid_metric(const csvm_grid *grid)
+{
+    return grid->metric;
+}
+
+csvm_status csvm_grid_set_metric(csvm_context *context, csvm_grid *grid, csvm_score metric)
+{
+    context_begin(context);
+    grid_set_metric(context, grid, metric);
+    return context->status;
+}
+
+size_t csvm_grid_chains(const csvm_grid *grid)
+{
+    return grid_chain_count(grid);
+}
+
+size_t csvm_grid_folds(const csvm_grid *grid)
+{
+    return grid->folds.count;
+}
+
+size_t csvm_grid_first_chain(const csvm_grid *grid, const size_t point[CSVM_AXES])
+{
+    return grid_first_chain(grid, point);
+}
+
+csvm_status csvm_grid_run(csvm_context *context, csvm_grid *grid, const size_t *chains,
+                          size_t count)
+{
+    context_begin(context);
+    grid_run(context, grid, chains, count);
+    return context->status;
+}
+
+size_t csvm_grid_chains_done(const csvm_grid *grid)
+{
+    return grid->done_count;
+}
+
+csvm_point_state csvm_grid_score(const csvm_grid *grid, const size_t point[CSVM_AXES],
+                                 double *score)
+{
+    return grid_score(grid, point, score);
+}
+
+size_t csvm_grid_result_size(const csvm_grid *grid)
+{
+    return grid->rung_count * RESULT_SIZE;
+}
+
+void csvm_grid_export(const csvm_grid *grid, size_t chain, double *result)
+{
+    memcpy(result, grid_results(grid, chain), csvm_grid_result_size(grid) * sizeof *result);
+}
+
+void csvm_grid_import(csvm_grid *grid, size_t chain, const double *result)
+{
+    memcpy(grid_results(grid, chain), result, csvm_grid_result_size(grid) * sizeof *result);
+    grid_mark_done(grid, chain);
 }
 
 csvm_status csvm_scaling_new(csvm_context *context, double lower, double upper,

@@ -22,6 +22,7 @@ typedef struct csvm_options csvm_options;
 typedef struct csvm_ring csvm_ring;
 typedef struct csvm_model csvm_model;
 typedef struct csvm_scores csvm_scores;
+typedef struct csvm_grid csvm_grid;
 typedef struct csvm_scaling csvm_scaling;
 
 typedef enum csvm_status {
@@ -68,6 +69,7 @@ void csvm_context_free(csvm_context *context);
 const char *csvm_context_message(const csvm_context *context);
 /* 0 restores the default. Results do not depend on the count. */
 void csvm_context_set_threads(csvm_context *context, int threads);
+int csvm_context_threads(csvm_context *context);
 /* The log and the warnings come as whole lines, newlines included. */
 void csvm_context_set_log(csvm_context *context, csvm_text_callback *log, void *user);
 void csvm_context_set_warnings(csvm_context *context, csvm_text_callback *warn, void *user);
@@ -87,6 +89,11 @@ csvm_status csvm_data_from_sparse(csvm_context *context, size_t rows, const size
 csvm_status csvm_data_read(csvm_context *context, const char *path, csvm_data **data);
 /* One weight per row, 0 or more, which multiplies C. */
 csvm_status csvm_data_set_weights(csvm_context *context, csvm_data *data, const double *weights);
+/* One number per row. Cross-validation keeps the rows of each number in one fold. */
+csvm_status csvm_data_set_groups(csvm_context *context, csvm_data *data, const double *groups);
+/* The same from files with one line per row. A group's line is its name, which may be any text. */
+csvm_status csvm_data_read_weights(csvm_context *context, csvm_data *data, const char *path);
+csvm_status csvm_data_read_groups(csvm_context *context, csvm_data *data, const char *path);
 size_t csvm_data_rows(const csvm_data *data);
 const double *csvm_data_labels(const csvm_data *data);
 /* The row's line in its file, for messages. */
@@ -97,13 +104,15 @@ void csvm_data_free(csvm_data *data);
 csvm_status csvm_reader_open(csvm_context *context, const char *path, size_t labels_per_row,
                              csvm_reader **reader);
 /* Gives up to `most_rows` rows, or NULL at the end. It waits for a pipe only if no row is ready.
- * A file with no rows at all is an error. */
+ * A file with no rows at all is an error. After a faulty line, reading goes on past its batch. */
 csvm_status csvm_reader_next(csvm_context *context, csvm_reader *reader, size_t most_rows,
                              csvm_data **batch);
 void csvm_reader_close(csvm_reader *reader);
 
 /* ---- Output: a regular file is replaced whole or not at all ---------------------------------- */
 
+/* Fails if opening would, but changes nothing: for use before a long job. */
+csvm_status csvm_output_check(csvm_context *context, const char *path);
 csvm_status csvm_output_open(csvm_context *context, const char *path, csvm_output **output);
 /* The writing calls only buffer. Their failures are reported by the next flush or commit. */
 void csvm_output_text(csvm_output *output, const char *text);
@@ -121,20 +130,23 @@ void csvm_output_close(csvm_output *output);
 /* ---- Options --------------------------------------------------------------------------------- */
 
 typedef enum csvm_option {
-    CSVM_TYPE,        /* -s, a csvm_type: CSVM_C_SVC */
-    CSVM_KERNEL,      /* -t, a csvm_kernel: CSVM_RBF */
-    CSVM_DEGREE,      /* -d: 3 */
-    CSVM_GAMMA,       /* -g: 0, which means 1 / (the largest feature index) */
-    CSVM_COEF0,       /* -r: 0 */
-    CSVM_COST,        /* -c: 1 */
-    CSVM_NU,          /* -n: 0.5 */
-    CSVM_EPSILON,     /* -p: 0.1 */
-    CSVM_PROBABILITY, /* -b, 0 or 1: 0 */
-    CSVM_CACHE_SIZE,  /* -m, in MiB for the whole call: 100 */
-    CSVM_TOLERANCE,   /* -e: 0.001 */
-    CSVM_SHRINKING,   /* -h, 0 or 1: 1 */
-    CSVM_PERIOD,      /* --period: none */
-    CSVM_SECTORS      /* --sectors: the period if that is a whole number up to 60, else 16 */
+    CSVM_TYPE,          /* -s, a csvm_type: CSVM_C_SVC */
+    CSVM_KERNEL,        /* -t, a csvm_kernel: CSVM_RBF */
+    CSVM_DEGREE,        /* -d: 3 */
+    CSVM_GAMMA,         /* -g: 0, which means 1 / (the largest feature index) */
+    CSVM_COEF0,         /* -r: 0 */
+    CSVM_COST,          /* -c: 1 */
+    CSVM_NU,            /* -n: 0.5 */
+    CSVM_EPSILON,       /* -p: 0.1 */
+    CSVM_PROBABILITY,   /* -b, 0 or 1: 0 */
+    CSVM_CACHE_SIZE,    /* -m, in MiB for the whole call: 100 */
+    CSVM_TOLERANCE,     /* -e: 0.001 */
+    CSVM_SHRINKING,     /* -h, 0 or 1: 1 */
+    CSVM_SCALE,         /* --scale, 0 or 1: 0 */
+    CSVM_SEED,          /* --seed: 1, which gives LIBSVM's folds */
+    CSVM_BLOCKED_FOLDS, /* --folds blocked, 0 or 1: 0 */
+    CSVM_PERIOD,        /* --period: none */
+    CSVM_SECTORS        /* --sectors: the period if that is a whole number up to 60, else 16 */
 } csvm_option;
 
 /* NULL if there is no memory. The defaults are those above. */
@@ -144,6 +156,8 @@ csvm_status csvm_options_set(csvm_context *context, csvm_options *options, csvm_
                              double value);
 /* The labels in ring order, as --ring takes them: "3,1,4,2" or "1..12". */
 csvm_status csvm_options_set_ring(csvm_context *context, csvm_options *options, const char *labels);
+/* The same with a ring from elsewhere, in place of any list, period and sectors. */
+void csvm_options_copy_ring(csvm_options *options, const csvm_ring *ring);
 /* Multiplies C for the rows of one class. Repeats multiply. */
 csvm_status csvm_options_weigh_class(csvm_context *context, csvm_options *options, double label,
                                      double weight);
@@ -237,11 +251,58 @@ void csvm_scores_add(csvm_scores *scores, size_t rows, const double *truth, cons
 double csvm_scores_get(const csvm_scores *scores, csvm_score score);
 void csvm_scores_free(csvm_scores *scores);
 
-/* Uses the folds that LIBSVM's svm-train draws on glibc. `labels` gets each row's held-out
- * prediction and `scores` a new object; either may be NULL. */
+/* By default, the folds are those that LIBSVM's svm-train draws on glibc. `labels` gets each row's
+ * held-out prediction and `scores` a new object; either may be NULL. */
 csvm_status csvm_cross_validate(csvm_context *context, const csvm_data *data,
                                 const csvm_options *options, size_t folds, double *labels,
                                 csvm_scores **scores);
+
+/* ---- Grid search ----------------------------------------------------------------------------- */
+
+enum { CSVM_AXIS_TYPE, CSVM_AXIS_COST, CSVM_AXIS_GAMMA, CSVM_AXIS_EPSILON, CSVM_AXES };
+
+/* An axis with no values keeps that of the options, at position 0. */
+typedef struct csvm_axis_values {
+    const double *values;
+    size_t count;
+} csvm_axis_values;
+
+typedef enum csvm_point_state {
+    CSVM_POINT_PENDING,
+    CSVM_POINT_DONE,
+    CSVM_POINT_UNCONVERGED, /* it has a score, but some fold did not reach the tolerance */
+    CSVM_POINT_FAILED       /* its numbers overflow */
+} csvm_point_state;
+
+/* Checks everything and cuts the folds, which all points share, but trains nothing. The grid keeps
+ * `context` and `data`, and is used with that context only. A point is a position on each axis. */
+csvm_status csvm_grid_new(csvm_context *context, const csvm_data *data, const csvm_options *options,
+                          size_t folds, const csvm_axis_values axes[CSVM_AXES], csvm_grid **grid);
+void csvm_grid_free(csvm_grid *grid);
+/* NULL if it has none. If any of its types is circular, they all use this ring. */
+const csvm_ring *csvm_grid_ring(const csvm_grid *grid);
+/* At first the angular error with a period, the circular MAE with a ring, and otherwise the
+ * accuracy or the squared error. For all but accuracy, lower is better. */
+csvm_score csvm_grid_metric(const csvm_grid *grid);
+csvm_status csvm_grid_set_metric(csvm_context *context, csvm_grid *grid, csvm_score metric);
+
+/* The work comes in chains, each of which climbs every C for one fold. A point needs as many chains
+ * as there are folds, from its first on. Their order, and who runs them, does not change a score.
+ */
+size_t csvm_grid_chains(const csvm_grid *grid);
+size_t csvm_grid_folds(const csvm_grid *grid);
+size_t csvm_grid_first_chain(const csvm_grid *grid, const size_t point[CSVM_AXES]);
+csvm_status csvm_grid_run(csvm_context *context, csvm_grid *grid, const size_t *chains,
+                          size_t count);
+
+/* These may also be called from the progress callback, while the grid runs. */
+size_t csvm_grid_chains_done(const csvm_grid *grid);
+csvm_point_state csvm_grid_score(const csvm_grid *grid, const size_t point[CSVM_AXES],
+                                 double *score);
+/* A finished chain as csvm_grid_result_size() doubles, for an equal grid in another process. */
+size_t csvm_grid_result_size(const csvm_grid *grid);
+void csvm_grid_export(const csvm_grid *grid, size_t chain, double *result);
+void csvm_grid_import(csvm_grid *grid, size_t chain, const double *result);
 
 /* ---- Scaling each feature to a range, as svm-scale does -------------------------------------- */
 

@@ -17,10 +17,10 @@ enum { TEST_FILE, MODEL_FILE, OUTPUT_FILE, FILES };
 struct request {
     bool quiet;
     struct wanted wanted;
-    char **files;
+    const char *const *files;
 };
 
-static struct request read_request(struct program *program, char **words)
+static struct request read_request(struct program *program, const char *const *words)
 {
     struct arguments arguments = {program, USAGE, words, NULL, NULL};
     struct request request = {0};
@@ -92,8 +92,8 @@ int main(int argc, char **argv)
 {
     struct program program;
     program_start(&program);
-    struct request request = read_request(&program, argv + (argc > 0));
-    char **files = request.files;
+    struct request request = read_request(&program, words_of(argc, argv));
+    const char *const *files = request.files;
     program_plan_output(&program, files[OUTPUT_FILE], files, OUTPUT_FILE);
 
     csvm_reader *reader = NULL;

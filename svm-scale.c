@@ -20,7 +20,7 @@ struct request {
     double lower, upper, label_lower, label_upper;
     bool scales_labels;
     const char *save, *restore;
-    char **files;
+    const char *const *files;
 };
 
 /* Batches from a source that cannot be read twice. */
@@ -29,7 +29,7 @@ struct kept {
     csvm_data *batch;
 };
 
-static struct request read_request(struct program *program, char **words)
+static struct request read_request(struct program *program, const char *const *words)
 {
     struct arguments arguments = {program, USAGE, words, NULL, NULL};
     struct request request = {.lower = -1, .upper = 1};
@@ -130,7 +130,7 @@ int main(int argc, char **argv)
 {
     struct program program;
     program_start(&program);
-    struct request request = read_request(&program, argv + (argc > 0));
+    struct request request = read_request(&program, words_of(argc, argv));
     program_plan_output(&program, "-", request.files, 1);
     if (request.save)
         program_plan_output(&program, request.save, request.files, 1);

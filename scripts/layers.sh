@@ -6,5 +6,6 @@ for layer in base data simd kernel model solver learn select io compat; do
     allowed="$allowed|$layer"
     grep -nE '#include "[a-z]+/' src/"$layer"/* | grep -vE "\"(${allowed#|})/" && status=1
 done
-grep -nE '#include "[a-z]+/' src/cli/* svm-*.c circular-codes.c | grep -v '"cli/' && status=1
+grep -nE '#include "[a-z]+/' src/cli/* | grep -v '"cli/' && status=1
+grep -nE '#include "[a-z]+/' src/search/* svm-*.c circular-codes.c | grep -vE '"(cli|search)/' && status=1
 exit $status

@@ -1,7 +1,8 @@
 C_FOLDERS := . src/* tests tests/clients bench examples
 C_SOURCES := $(wildcard $(C_FOLDERS:%=%/*.c))
 PYTHON_TOOLS := build/lint-tools/bin
-TIDY = clang-tidy --quiet $(1) -- $(LANGUAGE) $(WARNINGS)
+TIDY = clang-tidy --quiet $(1) -- $(LANGUAGE) $(WARNINGS) \
+       $$($(MPICC) --showme:incdirs | sed 's/[^ ][^ ]*/-isystem &/g')
 
 TIDY_GOALS := $(addprefix tidy/,$(filter-out $(LOOPS),$(C_SOURCES)))
 LOOP_GOALS := $(addprefix tidy/,$(LOOPS))
@@ -18,9 +19,9 @@ lint-layers:
 lint-python: needs-lint
 	$(PYTHON_TOOLS)/ruff check .
 	$(PYTHON_TOOLS)/ruff format --check .
-	$(PYTHON_TOOLS)/mypy bench examples
+	$(PYTHON_TOOLS)/mypy bench examples tools
 
-$(TIDY_GOALS): tidy/%: needs-lint
+$(TIDY_GOALS): tidy/%: needs-lint needs-mpi
 	@$(call TIDY,$*)
 
 $(LOOP_GOALS): tidy/%: needs-lint

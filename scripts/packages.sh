@@ -36,6 +36,7 @@ list_system_packages() {
         esac
         ;;
     test*)
+        list_system_packages mpi
         need "check pkg-config" pkg-config --exists check
         need_python
         # LIBSVM 3.37's library is built from PyPI; its programs and header are Debian's 3.24.
@@ -45,13 +46,18 @@ list_system_packages() {
         need libsvm-dev test -f /usr/include/libsvm/svm.h
         ;;
     lint)
+        list_system_packages mpi
         need clang-format command -v clang-format
         need clang-tidy command -v clang-tidy
         need libomp-dev sh -c 'ls /usr/lib/llvm-*/lib/clang/*/include/omp.h'
         need "check pkg-config" pkg-config --exists check
         need_python
         ;;
+    mpi)
+        need "libopenmpi-dev openmpi-bin" command -v "${MPICC:-mpicc}"
+        ;;
     bench)
+        list_system_packages mpi
         need time test -x /usr/bin/time
         need_python
         ;;
@@ -89,7 +95,7 @@ for goal; do
     list_system_packages "$goal"
 done
 if [ -n "$missing" ] && [ "$action" = check ]; then
-    echo "Missing package(s), by Debian's names:$missing. Run: make setup $*" | sed 's/ build$//' >&2
+    echo "Missing package(s), by Debian's names:$missing. Run: make setup $*" | sed 's/ build$/ all/; s/ mpi$/ all MPI=1/' >&2
     exit 1
 fi
 [ -z "$missing" ] || install_system_packages

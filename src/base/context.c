@@ -48,11 +48,13 @@ void context_warn(const csvm_context *context, const char *format, ...)
 
 bool context_advance(csvm_context *context, double share)
 {
-    if (context->progress && context_ok(context)) {
-        context->done += (unsigned long long)(share * WHOLE_CALL);
-        if (pthread_equal(pthread_self(), context->caller) &&
-            context->progress(context->progress_user, fmin((double)context->done / WHOLE_CALL, 1)))
-            return fail(context, CSVM_CANCELLED, "cancelled");
+    csvm_context *root = context_root(context);
+    if (root->progress && context_ok(context)) {
+        if (share > 0)
+            root->done += (unsigned long long)(share * WHOLE_CALL);
+        if (pthread_equal(pthread_self(), root->caller) &&
+            root->progress(root->progress_user, fmin((double)root->done / WHOLE_CALL, 1)))
+            return fail(root, CSVM_CANCELLED, "cancelled");
     }
     return context_ok(context);
 }

@@ -25,8 +25,10 @@ struct csvm_context {
     void *progress_user;
     atomic_ullong done; /* the share of the call that is finished, in fixed point */
     pthread_t caller;
-    int threads; /* 0 until parallel.c settles the default */
+    int threads;       /* as asked for, or 0 */
+    int usual_threads; /* 0 until parallel.c settles the default */
     bool in_team;
+    csvm_context *root; /* set in a branch, which has a failure of its own and shares all else */
 };
 
 /* Every public call begins with this, and so forgets the last one's failure. */
@@ -39,9 +41,14 @@ void context_record(csvm_context *context, csvm_status status, const char *forma
 /* The same as an expression that is false, for `return fail(...)`. */
 #define fail(context, ...) (context_record(context, __VA_ARGS__), false)
 
+static inline csvm_context *context_root(csvm_context *context)
+{
+    return context->root ? context->root : context;
+}
+
 static inline bool context_ok(const csvm_context *context)
 {
-    return context->status == CSVM_OK;
+    return context->status == CSVM_OK && (!context->root || context->root->status == CSVM_OK);
 }
 
 /* For the calling thread only: workers gather their text, and the caller passes it on. */

@@ -181,3 +181,10 @@ char *write_exact(char *text, double value)
     }
     return write_rounded(text, value, ALL_DIGITS);
 }
+
+int compare_doubles(const void *a, const void *b)
+{
+    double first = *(const double *)a;
+    double second = *(const double *)b;
+    return (first > second) - (first < second);
+}

@@ -26,6 +26,9 @@ int portable_format(char *text, size_t size, const char *format, ...)
 int portable_vformat(char *text, size_t size, const char *format, va_list arguments)
     __attribute__((format(printf, 3, 0)));
 
+/* For qsort, rising. */
+int compare_doubles(const void *a, const void *b);
+
 static inline bool is_whole(double value, double least, double most)
 {
     return value >= least && value <= most && value == floor(value);

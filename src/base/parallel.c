@@ -19,6 +19,11 @@ static int cores_in_quota = MOST_THREADS;
 static _Atomic double crowded_until;
 static const double LONG_WAIT = 1e-3, REST_PER_WAIT = 30;
 
+/* Starting threads takes a while, so unless asked for they wait until the process has had this much
+ * work for them. */
+static _Atomic size_t work_so_far;
+static const double WORK_BEFORE_THREADS = 3e6;
+
 struct loop {
     csvm_context *context;
     parallel_body *body;
@@ -73,14 +78,17 @@ static void prepare(void)
 size_t parallel_threads(csvm_context *context)
 {
     pthread_once(&prepared, prepare);
-    if (context->threads <= 0)
-        context->threads = (int)smaller((size_t)omp_get_max_threads(), (size_t)cores_in_quota);
-    return smaller((size_t)context->threads, MOST_THREADS);
+    context = context_root(context);
+    if (context->usual_threads == 0)
+        context->usual_threads =
+            (int)smaller((size_t)omp_get_max_threads(), (size_t)cores_in_quota);
+    return smaller((size_t)(context->threads > 0 ? context->threads : context->usual_threads),
+                   MOST_THREADS);
 }
 
-size_t parallel_thread(const csvm_context *context)
+size_t parallel_thread(csvm_context *context)
 {
-    return context->in_team ? (size_t)omp_get_thread_num() : 0;
+    return context_root(context)->in_team ? (size_t)omp_get_thread_num() : 0;
 }
 
 static void take_items(struct loop *loop)
@@ -101,10 +109,10 @@ static void start_team(struct loop *loop, size_t threads, bool is_short)
         take_items(loop);
         return;
     }
-    loop->context->in_team = true;
+    context_root(loop->context)->in_team = true;
 #pragma omp parallel num_threads((int)threads)
     take_items(loop);
-    loop->context->in_team = false;
+    context_root(loop->context)->in_team = false;
     double taken = omp_get_wtime() - started;
     if (is_short && taken > 2 * LONG_WAIT)
         crowded_until = started + REST_PER_WAIT * fmin(taken, 10 * LONG_WAIT);
@@ -122,14 +130,23 @@ static void offer_to_team(struct loop *loop, size_t helpers)
     }
 }
 
+static bool is_worth_sharing(csvm_context *context, size_t count, double nanoseconds)
+{
+    if (count == 0 || nanoseconds < (count == 1 ? SHORTEST_TEAM_JOB : SHORTEST_SHARED_LOOP))
+        return false;
+    if ((double)work_so_far < WORK_BEFORE_THREADS)
+        work_so_far += (size_t)fmin(nanoseconds, WORK_BEFORE_THREADS);
+    return context_root(context)->threads > 0 || (double)work_so_far >= WORK_BEFORE_THREADS;
+}
+
 bool parallel_for(csvm_context *context, size_t count, double nanoseconds, parallel_body *body,
                   void *job)
 {
     struct loop loop = {.context = context, .body = body, .job = job, .count = count};
-    size_t threads = nanoseconds >= SHORTEST_SHARED_LOOP ? parallel_threads(context) : 1;
-    if (threads == 1 || count == 0 || (count == 1 && nanoseconds < SHORTEST_TEAM_JOB))
+    size_t threads = is_worth_sharing(context, count, nanoseconds) ? parallel_threads(context) : 1;
+    if (threads == 1)
         take_items(&loop);
-    else if (context->in_team)
+    else if (context_root(context)->in_team)
         offer_to_team(&loop, smaller(threads, count) - 1);
     else
         start_team(&loop, threads, nanoseconds < SHORTEST_TEAM_JOB / 2);

@@ -24,6 +24,6 @@ size_t parallel_threads(csvm_context *context);
 
 /* Which thread this is, below parallel_threads(). Scratch space kept under this number is safe in
  * a body that starts no loop of its own. */
-size_t parallel_thread(const csvm_context *context);
+size_t parallel_thread(csvm_context *context);
 
 #endif

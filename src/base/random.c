@@ -4,7 +4,7 @@ enum { SHORT_LAG = 3, DISCARDED = 310 };
 
 struct random random_seeded(uint32_t seed)
 {
-    struct random random = {.recent = {seed ? seed : 1}, .position = SHORT_LAG};
+    struct random random = {.recent = {seed ? seed : INT32_MAX - 1}, .position = SHORT_LAG};
     for (size_t i = 1; i < RANDOM_LAG; i++)
         random.recent[i] = (uint32_t)(UINT64_C(16807) * random.recent[i - 1] % INT32_MAX);
     for (size_t i = 0; i < DISCARDED; i++)

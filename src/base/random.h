@@ -13,7 +13,8 @@ struct random {
     size_t position;
 };
 
-/* The stream that glibc's rand() gives after srand(seed), on every platform. */
+/* The stream that glibc's rand() gives after srand(seed), on every platform; but glibc takes
+ * 0 for 1, and here 0 has a stream of its own. */
 struct random random_seeded(uint32_t seed);
 
 /* From 0 to 2^31 - 1. */

@@ -51,7 +51,7 @@ bool arguments_is(const struct arguments *arguments, const char *name)
 {
     const char *option = arguments->option;
     if (!is_long(name))
-        return option[1] == name[1];
+        return name[2] ? strcmp(option, name) == 0 : option[1] == name[1];
     return strcspn(option, "=") == strlen(name) && strncmp(option, name, strlen(name)) == 0;
 }
 
@@ -105,11 +105,12 @@ void arguments_check(const struct arguments *arguments, csvm_status status)
         arguments_refuse(arguments, csvm_context_message(arguments->program->context));
 }
 
-void arguments_set(struct arguments *arguments, csvm_option option)
+double arguments_set(struct arguments *arguments, csvm_option option)
 {
     struct program *program = arguments->program;
     double value = arguments_number(arguments);
     arguments_check(arguments, csvm_options_set(program->context, program->options, option, value));
+    return value;
 }
 
 bool arguments_take_threads(struct arguments *arguments)
@@ -136,7 +137,7 @@ bool arguments_take_ring(struct arguments *arguments)
     return true;
 }
 
-char **arguments_files(struct arguments *arguments, size_t least, size_t most)
+const char *const *arguments_files(struct arguments *arguments, size_t least, size_t most)
 {
     size_t count = 0;
     for (; arguments->words[count]; count++)

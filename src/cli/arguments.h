@@ -8,15 +8,20 @@
 struct arguments {
     struct program *program;
     const char *usage;
-    char **words;       /* those that are left, up to a NULL */
-    const char *option; /* the present one, as it was typed */
-    const char *value;  /* its value, once taken */
+    const char *const *words; /* those that are left, up to a NULL */
+    const char *option;       /* the present one, as it was typed */
+    const char *value;        /* its value, once taken */
 };
+
+static inline const char *const *words_of(int argc, char **argv)
+{
+    return (const char *const *)argv + (argc > 0);
+}
 
 /* Moves to the next option, dealing with --help and --version. False at the first other word. */
 bool arguments_next(struct arguments *arguments);
 
-/* `name` is "-c" or "--ring". */
+/* `name` is "-c", "--ring", or one of grid.py's such as "-out", which must be tried first. */
 bool arguments_is(const struct arguments *arguments, const char *name);
 /* The same for an option that takes no value. */
 bool arguments_is_flag(struct arguments *arguments, const char *name);
@@ -28,15 +33,15 @@ double arguments_whole(struct arguments *arguments, double least, double most);
 /* False unless the whole word is one number. */
 bool parse_word(const char *word, double *number);
 
-/* Passes the present option's value to the library. */
-void arguments_set(struct arguments *arguments, csvm_option option);
+/* Passes the present option's value to the library, and returns it. */
+double arguments_set(struct arguments *arguments, csvm_option option);
 
 /* Each takes the present option if it is its own. */
 bool arguments_take_threads(struct arguments *arguments);
 bool arguments_take_ring(struct arguments *arguments);
 
 /* The words after the options, of which there must be from `least` to `most`. */
-char **arguments_files(struct arguments *arguments, size_t least, size_t most);
+const char *const *arguments_files(struct arguments *arguments, size_t least, size_t most);
 
 /* Ends the program, naming the present option and its value. */
 _Noreturn void arguments_refuse(const struct arguments *arguments, const char *cause);

@@ -16,7 +16,7 @@ void print_text(void *stream, const char *text)
 
 void program_start(struct program *program)
 {
-    *program = (struct program){csvm_context_new(), csvm_options_new(), NULL, stdout};
+    *program = (struct program){csvm_context_new(), csvm_options_new(), .report = stdout};
     if (!program->context || !program->options)
         program_fail(program, "out of memory");
     csvm_context_set_warnings(program->context, print_text, stderr);
@@ -34,6 +34,8 @@ int program_finish(struct program *program)
     if (fflush(stdout) != 0 || ferror(stdout))
         program_fail(program, "can't write to standard output: %s", strerror(errno));
     release(program);
+    if (program->before_exit)
+        program->before_exit(EXIT_SUCCESS);
     return EXIT_SUCCESS;
 }
 
@@ -42,11 +44,14 @@ void program_fail(struct program *program, const char *format, ...)
     fflush(stdout);
     va_list arguments;
     va_start(arguments, format);
-    fputs("ERROR: ", stderr);
+    fputs(isatty(STDERR_FILENO) ? "\r\033[KERROR: " : "ERROR: ",
+          stderr); /* over any progress line */
     vfprintf(stderr, format, arguments);
     fputs("\n", stderr);
     va_end(arguments);
     csvm_output_close(program->output);
+    if (program->before_exit)
+        program->before_exit(EXIT_FAILURE);
     _exit(EXIT_FAILURE);
 }
 
@@ -70,20 +75,23 @@ static bool find_regular_file(const char *path, int standard, struct stat *statu
     return result == 0 && S_ISREG(status->st_mode);
 }
 
-void program_plan_output(struct program *program, const char *output, char *const *inputs,
+bool is_same_file(const char *input, const char *output)
+{
+    struct stat read;
+    struct stat written;
+    return find_regular_file(input, STDIN_FILENO, &read) &&
+           find_regular_file(output, STDOUT_FILENO, &written) && read.st_dev == written.st_dev &&
+           read.st_ino == written.st_ino;
+}
+
+void program_plan_output(struct program *program, const char *output, const char *const *inputs,
                          size_t input_count)
 {
     if (strcmp(output, "-") == 0)
         program->report = stderr;
-    struct stat written;
-    if (!find_regular_file(output, STDOUT_FILENO, &written))
-        return;
-    for (size_t i = 0; i < input_count; i++) {
-        struct stat read;
-        if (find_regular_file(inputs[i], STDIN_FILENO, &read) && read.st_dev == written.st_dev &&
-            read.st_ino == written.st_ino)
+    for (size_t i = 0; i < input_count; i++)
+        if (inputs[i] && is_same_file(inputs[i], output))
             program_fail(program, "the output %s would overwrite the input %s", output, inputs[i]);
-    }
 }
 
 void program_open_output(struct program *program, const char *path)

@@ -10,8 +10,9 @@
 struct program {
     csvm_context *context;
     csvm_options *options;
-    csvm_output *output; /* discarded if the program fails */
-    FILE *report;        /* for the log and summaries: stdout, unless that is the output */
+    csvm_output *output;             /* discarded if the program fails */
+    void (*before_exit)(int status); /* or NULL */
+    FILE *report; /* for the log and summaries: stdout, unless that is the output */
 };
 
 void program_start(struct program *program);
@@ -27,8 +28,12 @@ void program_check(struct program *program, csvm_status status);
 
 void *program_allocate(struct program *program, size_t count, size_t size);
 
-/* Refuses an output that is one of the inputs, and moves the report out of its way. */
-void program_plan_output(struct program *program, const char *output, char *const *inputs,
+/* Whether both paths lead to one regular file. */
+bool is_same_file(const char *input, const char *output);
+
+/* Refuses an output that is one of the inputs, of which some may be NULL, and moves the report out
+ * of its way. */
+void program_plan_output(struct program *program, const char *output, const char *const *inputs,
                          size_t input_count);
 
 void program_open_output(struct program *program, const char *path);

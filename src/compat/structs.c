@@ -192,7 +192,10 @@ static void copy_rows(csvm_context *context, const csvm_model *model, struct svm
 struct svm_model *export_model(csvm_context *context, const csvm_model *model,
                                const struct svm_problem *problem)
 {
-    struct svm_model *to = allocate(context, 1, sizeof *to);
+    if (model->transform)
+        context_record(context, CSVM_BAD_INPUT,
+                       "the model scales its rows, so it needs csvm.h, not svm.h");
+    struct svm_model *to = context_ok(context) ? allocate(context, 1, sizeof *to) : NULL;
     if (!to)
         return NULL;
     to->param = (struct svm_parameter){.svm_type = (int)model->decision.type,

@@ -1,7 +1,9 @@
 #include "data/arrays.h"
 
 #include <limits.h>
-#include <math.h>
+#include <stdlib.h>
+
+#include "base/number.h"
 
 static size_t row_start(const struct arrays *arrays, size_t row)
 {
@@ -69,4 +71,49 @@ bool data_set_weights(csvm_context *context, csvm_data *data, const double *weig
     if (copy)
         data->weights = copy;
     return copy != NULL;
+}
+
+struct keyed_row {
+    const void *key;
+    int (*compare)(const void *, const void *);
+    uint32_t row;
+};
+
+static int by_key_then_row(const void *a, const void *b)
+{
+    const struct keyed_row *first = a;
+    const struct keyed_row *second = b;
+    int order = first->compare(first->key, second->key);
+    return order != 0 ? order : (first->row > second->row) - (first->row < second->row);
+}
+
+bool data_set_groups(csvm_context *context, csvm_data *data, const void *keys, size_t size,
+                     int (*compare)(const void *, const void *))
+{
+    uint32_t *groups = pool_take(context, &data->storage, data->count, sizeof *groups);
+    struct keyed_row *sorted = groups ? allocate(context, data->count, sizeof *sorted) : NULL;
+    if (!sorted)
+        return false;
+    for (uint32_t row = 0; row < data->count; row++)
+        sorted[row] = (struct keyed_row){(const char *)keys + row * size, compare, row};
+    qsort(sorted, data->count, sizeof *sorted, by_key_then_row);
+    /* First each row points at the first row of its group, and then those are numbered. */
+    for (size_t i = 0, first = 0; i < data->count; i++) {
+        first = compare(sorted[i].key, sorted[first].key) == 0 ? first : i;
+        groups[sorted[i].row] = sorted[first].row;
+    }
+    free(sorted);
+    data->group_count = 0;
+    for (size_t row = 0; row < data->count; row++)
+        groups[row] = groups[row] == row ? (uint32_t)data->group_count++ : groups[groups[row]];
+    data->groups = groups;
+    return true;
+}
+
+bool data_set_numbered_groups(csvm_context *context, csvm_data *data, const double *groups)
+{
+    for (size_t i = 0; i < data->count; i++)
+        if (isnan(groups[i]))
+            return fail_at_row(context, data, i, "the group is not a number");
+    return data_set_groups(context, data, groups, sizeof *groups, compare_doubles);
 }

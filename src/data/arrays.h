@@ -16,4 +16,9 @@ struct arrays {
 csvm_data *data_from_arrays(csvm_context *context, const struct arrays *arrays);
 bool data_set_weights(csvm_context *context, csvm_data *data, const double *weights);
 
+/* Rows whose keys compare equal share a group. There is one key of `size` bytes for each row. */
+bool data_set_groups(csvm_context *context, csvm_data *data, const void *keys, size_t size,
+                     int (*compare)(const void *, const void *));
+bool data_set_numbered_groups(csvm_context *context, csvm_data *data, const double *groups);
+
 #endif

@@ -3,6 +3,7 @@
 #define DATA_DATA_H
 
 #include <stddef.h>
+#include <stdint.h>
 
 #include "base/context.h"
 #include "base/memory.h"
@@ -28,6 +29,8 @@ struct csvm_data {
     double *labels;
     size_t *lines;    /* each row's line in its file, or its number from 1 */
     double *weights;  /* NULL for all 1 */
+    uint32_t *groups; /* numbered from 0 as they first appear, or NULL */
+    size_t group_count;
     const char *file; /* NULL for arrays */
     struct pool storage;
 };

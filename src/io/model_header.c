@@ -23,6 +23,9 @@ static const char *const KEY_NAMES[HEADER_KEYS] = {
     [KEY_DENSITY_MARKS] = "prob_density_marks",
     [KEY_RING] = "ring",
     [KEY_PERIOD] = "period",
+    [KEY_SCALE_INDEX] = "scale_index",
+    [KEY_SCALE_CENTRE] = "scale_centre",
+    [KEY_SCALE_SPREAD] = "scale_spread",
     [KEY_NR_SV] = "nr_sv",
     [KEY_SV] = "SV",
 };
@@ -71,7 +74,7 @@ static bool add_value(struct parser *parser, double value)
 static bool start_key(struct parser *parser, const char *word)
 {
     int key = look_up(word, key_name);
-    bool is_addition = key == KEY_RING || key == KEY_PERIOD;
+    bool is_addition = key >= KEY_RING && key < KEY_NR_SV;
     if (key < 0 || (is_addition && !parser->header->fields[KEY_FORMAT].line))
         return refuse(parser, word,
                       parser->key == HEADER_KEYS ? "unknown key; is this a model file?"

@@ -18,8 +18,11 @@ enum header_key {
     KEY_PROB_A,
     KEY_PROB_B,
     KEY_DENSITY_MARKS,
-    KEY_RING,
+    KEY_RING, /* from here to KEY_NR_SV, keys that only follow KEY_FORMAT */
     KEY_PERIOD,
+    KEY_SCALE_INDEX,
+    KEY_SCALE_CENTRE,
+    KEY_SCALE_SPREAD,
     KEY_NR_SV,
     KEY_SV,
     HEADER_KEYS

@@ -107,6 +107,30 @@ static bool take_optional(csvm_context *context, const struct header *header, en
             copy_values(context, header, key, count, *list));
 }
 
+static bool take_transform(csvm_context *context, const struct header *header, csvm_model *model)
+{
+    if (!has(header, KEY_SCALE_INDEX) && !has(header, KEY_SCALE_CENTRE) &&
+        !has(header, KEY_SCALE_SPREAD))
+        return true;
+    size_t count = header->fields[KEY_SCALE_INDEX].count;
+    const double *indices = header_integers(context, header, KEY_SCALE_INDEX, count, 0, INT_MAX);
+    struct transform *transform = transform_new(context, &model->storage, count);
+    if (!indices || !transform ||
+        !copy_values(context, header, KEY_SCALE_CENTRE, count, transform->centres) ||
+        !copy_values(context, header, KEY_SCALE_SPREAD, count, transform->spreads))
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        transform->indices[i] = (int)indices[i];
+        if (i > 0 && indices[i] <= indices[i - 1])
+            return refuse(context, header, KEY_SCALE_INDEX, "the indices do not rise");
+        if (transform->spreads[i] <= 0)
+            return refuse(context, header, KEY_SCALE_SPREAD, "a spread is not above 0");
+    }
+    model->transform = transform;
+    return model->formula.kind != CSVM_PRECOMPUTED ||
+           refuse(context, header, KEY_SCALE_INDEX, "a precomputed kernel cannot be scaled");
+}
+
 static bool keep_support(csvm_context *context, csvm_data *rows, csvm_model *model)
 {
     if (!model_reserve_support(context, model, rows->count))
@@ -158,6 +182,7 @@ static bool fill_model(csvm_context *context, const struct header *header, struc
            take_optional(context, header, KEY_PROB_B, outputs, model, &decision->sigmoid_b) &&
            take_optional(context, header, KEY_DENSITY_MARKS, DENSITY_MARKS, model,
                          &decision->density_marks) &&
+           take_transform(context, header, model) &&
            take_class_support(context, header, *total, decision) &&
            read_support(context, source, (size_t)*total, model);
 }

@@ -39,12 +39,22 @@ static void add_kernel(struct text *text, const struct kernel_formula *formula)
         add_list(text, "coef0", &formula->coef0, 1, text_add_in_full);
 }
 
+static void add_transform(struct text *text, const struct transform *transform)
+{
+    text_add(text, "scale_index");
+    for (size_t i = 0; i < transform->count; i++)
+        text_format(text, " %d", transform->indices[i]);
+    text_add(text, "\n");
+    add_list(text, "scale_centre", transform->centres, transform->count, text_add_number);
+    add_list(text, "scale_spread", transform->spreads, transform->count, text_add_number);
+}
+
 static void add_header(struct text *text, const csvm_model *model)
 {
     const struct decision *decision = &model->decision;
     size_t outputs = output_count(decision->type, decision->class_count);
     text_format(text, "svm_type %s\n", type_name((int)decision->type));
-    if (decision->type >= CSVM_CIRCULAR || model->ring.size > 0)
+    if (decision->type >= CSVM_CIRCULAR || model->ring.size > 0 || model->transform)
         text_format(text, "circsvm_format %d\n", FORMAT_VERSION);
     add_kernel(text, &model->formula);
     text_format(text, "nr_class %zu\ntotal_sv %zu\n", decision->class_count,
@@ -58,6 +68,8 @@ static void add_header(struct text *text, const csvm_model *model)
         add_list(text, "ring", model->ring.labels, (size_t)model->ring.size, text_add_number);
     if (model->ring.period > 0)
         add_list(text, "period", &model->ring.period, 1, text_add_number);
+    if (model->transform)
+        add_transform(text, model->transform);
     if (outputs_of(decision->type) == PAIRS) {
         text_add(text, "nr_sv");
         for (size_t c = 0; c < decision->class_count; c++)

@@ -39,6 +39,14 @@ bool line_has_row(struct line line)
     return !ends_row(*skip_blanks(line.start));
 }
 
+bool next_row_line(csvm_context *context, struct source *source, struct line *line)
+{
+    while (source_fill(context, source) && source_take(source, line))
+        if (line_has_row(*line))
+            return true;
+    return false;
+}
+
 size_t most_pairs(struct line line)
 {
     size_t colons = 0;

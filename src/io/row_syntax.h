@@ -25,6 +25,9 @@ const char *word_end(const char *at);
 /* False for a line that is blank or only a comment. */
 bool line_has_row(struct line line);
 
+/* Takes the next line that has one. False at the end, or on failure. */
+bool next_row_line(csvm_context *context, struct source *source, struct line *line);
+
 /* No line has more pairs than this. */
 size_t most_pairs(struct line line);
 

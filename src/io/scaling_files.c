@@ -16,18 +16,9 @@ static bool refuse(const struct range_file *file, const char *cause)
     return fail_at_word(file->context, file->source.name, file->line, file->line.end, cause);
 }
 
-/* False at the end, or on failure. */
-static bool next_line(struct range_file *file)
-{
-    while (source_fill(file->context, &file->source) && source_take(&file->source, &file->line))
-        if (line_has_row(file->line))
-            return true;
-    return false;
-}
-
 static bool need_line(struct range_file *file)
 {
-    return next_line(file) ||
+    return next_row_line(file->context, &file->source, &file->line) ||
            fail_at_line(file->context, file->source.name, file->source.lines_taken + 1,
                         "the range file ends too soon");
 }
@@ -98,7 +89,7 @@ static bool read_ranges(struct range_file *file, csvm_scaling *scaling)
         return refuse(file, "not a range file, which would have a line 'x' here");
     scaling->features_loaded = true;
     bool ok = take_limits(file, &scaling->limits);
-    while (ok && next_line(file))
+    while (ok && next_row_line(file->context, &file->source, &file->line))
         ok = take_feature(file, &scaling->ranges);
     return context_ok(file->context);
 }

@@ -1,4 +1,4 @@
-/* Kernel values kept between uses, within a budget, for all threads and sub-problems of a call.
+/* Dot products kept between uses, within a budget, for all threads and sub-problems of a call.
  * The points are cut into segments, and a page holds one source's values over one segment. */
 #ifndef KERNEL_CACHE_H
 #define KERNEL_CACHE_H

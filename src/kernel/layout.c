@@ -25,7 +25,7 @@ static bool take_census(csvm_context *context, struct feature_map *map, const st
  * and by their mean over those rows, which turns a common indicator into a rare one. */
 static double centre_of(const struct layout *layout, struct feature feature, size_t rows)
 {
-    if (layout->formula.kind != CSVM_RBF || !isfinite(feature.sum))
+    if (layout->kind != CSVM_RBF || !isfinite(feature.sum))
         return 0;
     if (!layout->sparse)
         return feature.sum / (double)rows;
@@ -54,11 +54,11 @@ static bool arrange(csvm_context *context, struct layout *layout, size_t rows)
     return true;
 }
 
-bool layout_fit(csvm_context *context, struct layout *layout, struct kernel_formula formula,
+bool layout_fit(csvm_context *context, struct layout *layout, csvm_kernel kind,
                 const struct row *rows, size_t count)
 {
-    *layout = (struct layout){.formula = formula, .cost = LOOK_UP_COST};
-    return formula.kind == CSVM_PRECOMPUTED ||
+    *layout = (struct layout){.kind = kind, .cost = LOOK_UP_COST};
+    return kind == CSVM_PRECOMPUTED ||
            (feature_map_open(context, &layout->map) &&
             take_census(context, &layout->map, rows, count) && arrange(context, layout, count));
 }

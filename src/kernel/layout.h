@@ -8,7 +8,7 @@
 #include "simd/simd.h"
 
 struct layout {
-    struct kernel_formula formula;
+    csvm_kernel kind;
     struct feature_map map; /* of the nonzero values; empty for the precomputed kernel */
     bool sparse;
     double *centres;   /* by slot */
@@ -18,7 +18,7 @@ struct layout {
     struct pool storage;
 };
 
-bool layout_fit(csvm_context *context, struct layout *layout, struct kernel_formula formula,
+bool layout_fit(csvm_context *context, struct layout *layout, csvm_kernel kind,
                 const struct row *rows, size_t count);
 void layout_free(struct layout *layout);
 

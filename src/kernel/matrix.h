@@ -6,7 +6,11 @@
 
 #include "kernel/workspace.h"
 
-struct matrix;
+/* Copies share the store, and a copy may be given another gamma. */
+struct matrix {
+    struct store *store;
+    struct kernel_formula formula;
+};
 
 /* `rows` is borrowed. For the cache's sake, a sub-problem's points should lie in a few runs, and
  * `run_length` is about how long those are. */

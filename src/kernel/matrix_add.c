@@ -41,8 +41,8 @@ static void add_computed(void *argument, size_t item)
 
 /* Points `rows` at one line of each leased page, computing those that are not ready. */
 static void complete_line(const struct add_job *job, struct worker *worker,
-                          const struct lease *lease, const uint32_t *sources, size_t first_point,
-                          size_t line, void **rows)
+                          const struct lease *lease, const uint32_t *sources, size_t line,
+                          void **rows)
 {
     uint32_t missing[MOST_LEASES];
     void *missing_rows[MOST_LEASES];
@@ -54,13 +54,19 @@ static void complete_line(const struct add_job *job, struct worker *worker,
         missing_rows[missing_count] = rows[s];
         missing_count += !lease->ready[s];
     }
-    if (missing_count == 0)
-        return;
-    size_t width = tile_points(job->edition->points.precision);
-    workspace_load_run(&worker->workspace, first_point,
-                       smaller(width, job->matrix->count - first_point));
-    workspace_values(&worker->workspace, &job->edition->points, missing, missing_count,
-                     missing_rows);
+    workspace_dots(&worker->workspace, &job->edition->points, missing, missing_count, missing_rows);
+}
+
+static void add_line(const struct add_job *job, struct worker *worker, void *const *dots,
+                     size_t first_term, size_t count, double *const *sums)
+{
+    struct workspace *workspace = &worker->workspace;
+    for (size_t start = 0; start < count; start += CHUNK_SOURCES) {
+        size_t some = smaller(CHUNK_SOURCES, count - start);
+        workspace_apply(workspace, &job->edition->points, job->terms->which + first_term + start,
+                        some, dots + start, workspace->chunk);
+        workspace_combine(workspace, workspace->chunk, job->terms, first_term + start, some, sums);
+    }
 }
 
 static void sum_over_segment(const struct add_job *job, struct worker *worker, size_t segment,
@@ -71,15 +77,18 @@ static void sum_over_segment(const struct add_job *job, struct worker *worker, s
     size_t width = tile_points(job->edition->points.precision);
     const uint32_t *sources = job->terms->which + first_term;
     struct lease lease;
-    cache_acquire(&matrix->cache, job->edition->directories + segment * matrix->count, sources,
-                  smaller(MOST_LEASES, job->terms->count - first_term), NEW_PAGES_TOO, &lease);
-    for (size_t at = 0; at < length && segment * length + at < matrix->count; at += width) {
+    cache_acquire(&matrix->store->cache, job->edition->directories + segment * matrix->store->count,
+                  sources, smaller(MOST_LEASES, job->terms->count - first_term), NEW_PAGES_TOO,
+                  &lease);
+    for (size_t at = 0; at < length && segment * length + at < matrix->store->count; at += width) {
         void *rows[MOST_LEASES];
         double *sums[2] = {worker->sums + at, worker->sums + length + at};
-        complete_line(job, worker, &lease, sources, segment * length + at, at / width, rows);
-        workspace_combine(&worker->workspace, rows, job->terms, first_term, lease.count, sums);
+        size_t first = segment * length + at;
+        workspace_load_run(&worker->workspace, first, smaller(width, matrix->store->count - first));
+        complete_line(job, worker, &lease, sources, at / width, rows);
+        add_line(job, worker, rows, first_term, lease.count, sums);
     }
-    cache_release(&matrix->cache, &lease);
+    cache_release(&matrix->store->cache, &lease);
 }
 
 /* How many of the rising `points` are below `limit`. */
@@ -124,9 +133,10 @@ static bool cache_pays(const struct add_job *job)
         t = count_below(job->targets, job->count, (job->targets[t] / length + 1) * length);
     if (segments == 0)
         return false;
-    double fitting = (double)matrix->cache.capacity / (double)(segments * job->count);
-    double per_value = CACHE_READ_COST + matrix->layout.cost * 0.8 * fmax(1 - fitting, 0);
-    return (double)(segments * length) * per_value < (double)job->count * matrix->layout.cost;
+    double fitting = (double)matrix->store->cache.capacity / (double)(segments * job->count);
+    double per_value = CACHE_READ_COST + matrix->store->layout.cost * 0.8 * fmax(1 - fitting, 0);
+    return (double)(segments * length) * per_value <
+           (double)job->count * matrix->store->layout.cost;
 }
 
 bool matrix_add(struct matrix *matrix, enum precision precision, const struct terms *terms,
@@ -134,11 +144,12 @@ bool matrix_add(struct matrix *matrix, enum precision precision, const struct te
 {
     if (terms->count == 0)
         return true;
-    struct add_job job = {matrix, &matrix->editions[precision], terms, targets, count, f};
+    struct add_job job = {matrix, &matrix->store->editions[precision], terms, targets, count, f};
     double nanoseconds = matrix_nanoseconds(matrix, (double)terms->count * (double)count);
     if (cache_pays(&job))
-        return parallel_for(matrix->context, segment_count(matrix, precision), nanoseconds,
-                            add_cached, &job);
-    return parallel_for(matrix->context, pieces_of(count, TILES_PER_ITEM * tile_points(precision)),
-                        nanoseconds, add_computed, &job);
+        return parallel_for(matrix->store->context, segment_count(matrix->store, precision),
+                            nanoseconds, add_cached, &job);
+    return parallel_for(matrix->store->context,
+                        pieces_of(count, TILES_PER_ITEM * tile_points(precision)), nanoseconds,
+                        add_computed, &job);
 }

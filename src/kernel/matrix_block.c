@@ -38,7 +38,8 @@ static size_t copy_segment(const struct block_job *job, struct patch *patch, siz
         end++;
 
     struct lease lease;
-    cache_acquire(&job->matrix->cache, job->edition->directories + segment * job->matrix->count,
+    cache_acquire(&job->matrix->store->cache,
+                  job->edition->directories + segment * job->matrix->store->count,
                   job->points + patch->first_row, patch->rows, READY_PAGES_ONLY, &lease);
     for (size_t i = 0; i < patch->rows; i++) {
         char *line = line_at(job, patch->first_row + i, patch->first_column);
@@ -47,19 +48,29 @@ static size_t copy_segment(const struct block_job *job, struct patch *patch, siz
             set_real(precision, line, t,
                      real_at(precision, lease.pages[i], columns[t] - segment * length));
     }
-    cache_release(&job->matrix->cache, &lease);
+    cache_release(&job->matrix->store->cache, &lease);
     return end;
 }
 
-static void copy_cached(const struct block_job *job, struct patch *patch)
+/* Takes the dot products that the cache has, and computes the rest. */
+static void fill_through_cache(const struct block_job *job, struct workspace *workspace,
+                               struct patch *patch, void *const *lines)
 {
-    bool has_cache = job->edition->directories != NULL;
-    memset(patch->missing, !has_cache, sizeof patch->missing);
-    /* Lanes past the last column must hold numbers, though none is used. */
-    for (size_t i = 0; has_cache && i < patch->rows; i++)
-        memset(line_at(job, patch->first_row + i, patch->first_column), 0, TILE_BYTES);
-    for (size_t start = 0; has_cache && start < patch->columns;)
+    for (size_t i = 0; i < patch->rows; i++) /* lanes past the last column must hold numbers */
+        memset(lines[i], 0, TILE_BYTES);
+    for (size_t start = 0; start < patch->columns;)
         start = copy_segment(job, patch, start);
+    const uint32_t *sources = job->points + patch->first_row;
+    uint32_t missing[MOST_LEASES];
+    void *missing_lines[MOST_LEASES];
+    size_t count = 0;
+    for (size_t i = 0; i < patch->rows; i++) {
+        missing[count] = sources[i];
+        missing_lines[count] = lines[i];
+        count += patch->missing[i];
+    }
+    workspace_dots(workspace, &job->edition->points, missing, count, missing_lines);
+    workspace_apply(workspace, &job->edition->points, sources, patch->rows, lines, lines);
 }
 
 static void fill_tile(void *argument, size_t item)
@@ -68,35 +79,31 @@ static void fill_tile(void *argument, size_t item)
     struct worker *worker = matrix_worker(job->matrix, job->edition);
     if (!worker)
         return;
+    struct workspace *workspace = &worker->workspace;
     size_t width = tile_points(job->edition->points.precision);
     size_t first = (pieces_of(job->count, width) - 1 - item) * width; /* the tallest first */
     size_t end = smaller(first + width, job->count);
-
-    uint32_t sources[LARGEST_BLOCK];
-    void *lines[LARGEST_BLOCK];
-    size_t missing = 0;
+    workspace_load(workspace, job->points + first, end - first);
     for (size_t row = 0; row < end; row += MOST_LEASES) {
         struct patch patch = {row, smaller(MOST_LEASES, end - row), first, end - first, {false}};
-        copy_cached(job, &patch);
-        for (size_t i = 0; i < patch.rows; i++) {
-            sources[missing] = job->points[row + i];
-            lines[missing] = line_at(job, row + i, first);
-            missing += patch.missing[i];
-        }
-    }
-    if (missing > 0) {
-        workspace_load(&worker->workspace, job->points + first, end - first);
-        workspace_values(&worker->workspace, &job->edition->points, sources, missing, lines);
+        void *lines[MOST_LEASES];
+        for (size_t i = 0; i < patch.rows; i++)
+            lines[i] = line_at(job, row + i, first);
+        if (job->edition->directories)
+            fill_through_cache(job, workspace, &patch, lines);
+        else
+            workspace_values(workspace, &job->edition->points, job->points + row, patch.rows,
+                             lines);
     }
     for (size_t row = 0; row < first; row += width)
-        worker->workspace.loops->mirror(line_at(job, row, first), line_at(job, first, row),
-                                        job->stride);
+        workspace->loops->mirror(line_at(job, row, first), line_at(job, first, row), job->stride);
 }
 
 bool matrix_block(struct matrix *matrix, enum precision precision, const uint32_t *points,
                   size_t count, void *block, size_t stride)
 {
-    struct block_job job = {matrix, &matrix->editions[precision], points, count, block, stride};
-    return parallel_for(matrix->context, pieces_of(count, tile_points(precision)),
+    struct block_job job = {matrix, &matrix->store->editions[precision], points, count, block,
+                            stride};
+    return parallel_for(matrix->store->context, pieces_of(count, tile_points(precision)),
                         matrix_nanoseconds(matrix, (double)(count * count) / 2), fill_tile, &job);
 }

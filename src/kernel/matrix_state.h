@@ -19,7 +19,8 @@ struct edition {
     uint32_t *directories; /* the cache's, segment by segment; NULL without one */
 };
 
-struct matrix {
+/* All that does not depend on gamma. */
+struct store {
     csvm_context *context;
     const struct simd *simd;
     const struct row *rows;
@@ -32,12 +33,12 @@ struct matrix {
     struct edition editions[PRECISIONS];
 };
 
-static inline size_t segment_count(const struct matrix *matrix, enum precision precision)
+static inline size_t segment_count(const struct store *store, enum precision precision)
 {
-    return pieces_of(matrix->count, matrix->page_lines * tile_points(precision));
+    return pieces_of(store->count, store->page_lines * tile_points(precision));
 }
 
-/* The calling thread's scratch space, or NULL on failure. */
+/* The calling thread's scratch space, set to the matrix's formula, or NULL on failure. */
 struct worker *matrix_worker(struct matrix *matrix, struct edition *edition);
 
 #endif

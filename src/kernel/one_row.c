@@ -66,7 +66,7 @@ static void fill_line(const struct job *job, size_t first)
     double norm = job->norm;
     job->loops->apply(job->formula, &(struct tile){.norms = (void *)NO_NORMS},
                       (struct point_list){&(struct point_table){.norms = &norm}, &(uint32_t){0}, 1},
-                      &(void *){line});
+                      &(void *){line}, &(void *){line});
 }
 
 static void fill_item(void *argument, size_t item)

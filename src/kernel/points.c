@@ -132,7 +132,7 @@ bool points_build(csvm_context *context, struct points *points, const struct lay
     points->table.norms = pool_take(context, &points->storage, count, sizeof(double));
     if (!points->table.norms)
         return false;
-    if (layout->formula.kind == CSVM_PRECOMPUTED)
+    if (layout->kind == CSVM_PRECOMPUTED)
         copy_diagonal(points);
     else if (!(layout->sparse ? build_sparse(context, points) : build_dense(context, points)))
         return false;

@@ -38,12 +38,15 @@ void workspace_close(struct workspace *workspace)
 
 void workspace_load(struct workspace *workspace, const uint32_t *which, size_t count)
 {
-    workspace->loops->unpack(&workspace->tile, workspace->loaded);
+    const struct points *targets = workspace->targets;
+    if (workspace->is_packed)
+        workspace->loops->unpack(&workspace->tile, workspace->loaded);
+    workspace->is_packed = false;
     memcpy(workspace->loaded_points, which, count * sizeof *which);
-    workspace->loaded =
-        (struct point_list){&workspace->targets->table, workspace->loaded_points, count};
-    if (workspace->targets->table.values)
-        workspace->loops->pack(&workspace->tile, workspace->loaded);
+    workspace->loaded = (struct point_list){&targets->table, workspace->loaded_points, count};
+    memset(workspace->tile.norms, 0, TILE_BYTES);
+    for (size_t t = 0; t < count; t++)
+        set_real(targets->precision, workspace->tile.norms, t, targets->table.norms[which[t]]);
 }
 
 void workspace_load_run(struct workspace *workspace, size_t first, size_t count)
@@ -74,13 +77,14 @@ static void look_up(const struct workspace *workspace, const struct points *sour
 /* For unscaled data. Two points far from the centre but near each other lose their distance in
  * |x|^2 + |y|^2 - 2 x.y, so those pairs are worked out again from their rows. */
 static void apply_rbf_with_care(const struct workspace *workspace, const struct points *sources,
-                                uint32_t source, double *row)
+                                uint32_t source, const double *given, double *row)
 {
-    const struct kernel_formula *formula = &sources->layout->formula;
+    const struct kernel_formula *formula = &workspace->formula;
     double dots[TILE_BYTES / sizeof(double)];
-    memcpy(dots, row, TILE_BYTES);
+    memcpy(dots, given, TILE_BYTES);
     workspace->loops->apply(formula, &workspace->tile,
-                            (struct point_list){&sources->table, &source, 1}, &(void *){row});
+                            (struct point_list){&sources->table, &source, 1}, &(void *){dots},
+                            &(void *){row});
     for (size_t t = 0; t < workspace->loaded.count; t++) {
         uint32_t target = workspace->loaded.which[t];
         double norms = sources->table.norms[source] + workspace->targets->table.norms[target];
@@ -91,25 +95,40 @@ static void apply_rbf_with_care(const struct workspace *workspace, const struct 
     }
 }
 
-void workspace_values(const struct workspace *workspace, const struct points *sources,
+void workspace_dots(struct workspace *workspace, const struct points *sources,
+                    const uint32_t *which, size_t count, void *const *rows)
+{
+    if (!workspace->is_packed && count > 0) {
+        workspace->loops->pack(&workspace->tile, workspace->loaded);
+        workspace->is_packed = true;
+    }
+    workspace->loops->dots(&workspace->tile, (struct point_list){&sources->table, which, count},
+                           rows);
+}
+
+void workspace_apply(const struct workspace *workspace, const struct points *sources,
+                     const uint32_t *which, size_t count, void *const *dots, void *const *rows)
+{
+    double norms = sources->largest_norm + workspace->targets->largest_norm;
+    if (sources->precision == DOUBLE && rbf_may_cancel(&workspace->formula, norms))
+        for (size_t s = 0; s < count; s++)
+            apply_rbf_with_care(workspace, sources, which[s], dots[s], rows[s]);
+    else
+        workspace->loops->apply(&workspace->formula, &workspace->tile,
+                                (struct point_list){&sources->table, which, count}, dots, rows);
+}
+
+void workspace_values(struct workspace *workspace, const struct points *sources,
                       const uint32_t *which, size_t count, void *const *rows)
 {
-    const struct kernel_formula *formula = &sources->layout->formula;
-    if (formula->kind == CSVM_PRECOMPUTED) {
+    if (workspace->formula.kind == CSVM_PRECOMPUTED) {
         look_up(workspace, sources, which, count, rows);
         return;
     }
-    bool with_care =
-        sources->precision == DOUBLE &&
-        rbf_may_cancel(formula, sources->largest_norm + workspace->targets->largest_norm);
     for (size_t start = 0; start < count; start += CHUNK_SOURCES) {
-        struct point_list chunk = {&sources->table, which + start,
-                                   smaller(CHUNK_SOURCES, count - start)};
-        workspace->loops->dots(&workspace->tile, chunk, rows + start);
-        if (!with_care)
-            workspace->loops->apply(formula, &workspace->tile, chunk, rows + start);
-        for (size_t s = 0; with_care && s < chunk.count; s++)
-            apply_rbf_with_care(workspace, sources, chunk.which[s], rows[start + s]);
+        size_t some = smaller(CHUNK_SOURCES, count - start);
+        workspace_dots(workspace, sources, which + start, some, rows + start);
+        workspace_apply(workspace, sources, which + start, some, rows + start, rows + start);
     }
 }
 
@@ -124,7 +143,7 @@ void workspace_combine(const struct workspace *workspace, void *const *rows,
     }
 }
 
-void workspace_add(const struct workspace *workspace, const struct points *sources,
+void workspace_add(struct workspace *workspace, const struct points *sources,
                    const struct terms *terms, double *const *sums)
 {
     for (size_t start = 0; start < terms->count; start += CHUNK_SOURCES) {

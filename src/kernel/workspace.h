@@ -10,7 +10,9 @@ enum { CHUNK_SOURCES = 48 };
 
 struct workspace {
     const struct tile_loops *loops;
+    struct kernel_formula formula; /* the user's to set, and to change */
     struct tile tile;
+    bool is_packed; /* not until dot products are needed */
     const struct points *targets;
     struct point_list loaded;
     uint32_t loaded_points[MOST_TILE_POINTS];
@@ -29,8 +31,14 @@ void workspace_load(struct workspace *workspace, const uint32_t *which, size_t c
 void workspace_load_run(struct workspace *workspace, size_t first, size_t count);
 
 /* rows[s][t] = K(source which[s], target t). Each row gets a whole line. */
-void workspace_values(const struct workspace *workspace, const struct points *sources,
+void workspace_values(struct workspace *workspace, const struct points *sources,
                       const uint32_t *which, size_t count, void *const *rows);
+
+/* Its two halves, for any kernel but the precomputed one. `dots` may be `rows`. */
+void workspace_dots(struct workspace *workspace, const struct points *sources,
+                    const uint32_t *which, size_t count, void *const *rows);
+void workspace_apply(const struct workspace *workspace, const struct points *sources,
+                     const uint32_t *which, size_t count, void *const *dots, void *const *rows);
 
 /* Sources, each with a weight for every output. */
 struct terms {
@@ -42,7 +50,7 @@ struct terms {
 };
 
 /* sums[k][t] += sum over s of weights[k][s] K(source s, target t), for a whole line of t. */
-void workspace_add(const struct workspace *workspace, const struct points *sources,
+void workspace_add(struct workspace *workspace, const struct points *sources,
                    const struct terms *terms, double *const *sums);
 
 /* The same for `count` terms from `start` on, whose kernel values are known. */

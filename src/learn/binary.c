@@ -114,8 +114,10 @@ bool train_binary_problems(struct fit *fit)
     qsort(job.tasks, fit->report_count, sizeof *job.tasks, largest_first);
     for (size_t i = 0; i < fit->report_count; i++)
         job.total_work += work_of(&job.tasks[i]);
-    bool ok = parallel_for(training->context, fit->report_count,
-                           matrix_nanoseconds(training->matrix, job.total_work), run_task, &job);
+    bool ok = parallel_for(
+        training->context, fit->report_count,
+        matrix_nanoseconds(&training->matrix, job.total_work * (double)fit->ladder.count), run_task,
+        &job);
     free(job.tasks);
     return ok;
 }

@@ -23,6 +23,7 @@ struct circular {
     size_t count; /* points that take part */
     uint32_t *points, *positions, *places;
     double *bounds;
+    double copies; /* of each constraint of equation (8) that one variable stands for */
     struct multipliers multipliers;
     size_t bundles; /* variables per point, at this stage */
 };
@@ -138,28 +139,29 @@ static bool pose(struct circular *circular, struct pool *pool)
     if (!context_ok(context))
         return false;
 
-    /* On an even ring, each variable stands for two coinciding constraints of equation (8). */
-    double copies = circular->size % 2 == 0 && !is_adjacent(fit) ? 2 : 1;
+    circular->copies = circular->size % 2 == 0 && !is_adjacent(fit) ? 2 : 1;
     const struct training *training = fit->training;
     for (uint32_t at = 0; at < fit->count; at++) {
         uint32_t point = fit->points[at];
         circular->points[circular->count] = point;
         circular->positions[circular->count] = at;
         circular->places[circular->count] = training->class_of_row[training->row_of_point[point]];
-        circular->bounds[circular->count] = copies * training->cost_of_point[point];
-        circular->count += training->cost_of_point[point] > 0;
+        double bound = training_bound(training, point, circular->copies * fit->ladder.costs[0]);
+        circular->bounds[circular->count] = bound;
+        circular->count += bound > 0;
     }
     return true;
 }
 
 /* f(x) = sum of beta (K + 1), so rho is minus the sum of the coefficients. */
-static void keep_solution(struct fit *fit, const struct circular *circular,
+static void keep_solution(struct rung *rung, const struct circular *circular,
                           const struct solution *solution)
 {
+    const struct fit *fit = circular->fit;
     struct report report = {.steps = solution->steps, .objective = solution->objective, .rho = NAN};
     const struct variable *variable = circular->multipliers.variables;
     for (size_t p = 0; p < circular->count; p++) {
-        double *beta = fit->coefficients + circular->positions[p];
+        double *beta = rung->coefficients + circular->positions[p];
         double largest = 0;
         for (size_t i = 0; i < circular->lines; i++, variable++) {
             const struct direction *u = &circular->multipliers.directions[variable->direction];
@@ -167,13 +169,13 @@ static void keep_solution(struct fit *fit, const struct circular *circular,
             beta[fit->count] += variable->alpha * u->y;
             largest = variable->alpha > largest ? variable->alpha : largest;
         }
-        fit->rho[0] -= beta[0];
-        fit->rho[1] -= beta[fit->count];
+        rung->rho[0] -= beta[0];
+        rung->rho[1] -= beta[fit->count];
         report.support += largest > 0;
         report.bounded += largest >= circular->bounds[p];
     }
-    fit->reports[fit->report_count++] = report;
-    fit->training->unconverged += !solution->converged;
+    report.is_unconverged = !solution->converged;
+    rung->reports[0] = report;
 }
 
 bool train_circular(struct fit *fit)
@@ -190,11 +192,19 @@ bool train_circular(struct fit *fit)
                               .points = circular.points,
                               .bounds = circular.bounds};
     struct solver *solver =
-        ok ? solver_open(fit->training->context, fit->training->matrix, &problem) : NULL;
+        ok ? solver_open(fit->training->context, &fit->training->matrix, &problem) : NULL;
     struct solution solution;
+    fit->report_count = 1;
     ok = solver && solve_in_stages(&circular, solver, &solution);
-    if (ok)
-        keep_solution(fit, &circular, &solution);
+    for (size_t rung = 0; ok && rung < fit->ladder.count; rung++) {
+        if (rung > 0) {
+            fit_climb(fit, rung, &problem, circular.bounds, circular.copies, &circular.multipliers,
+                      solver);
+            ok = solver_run(solver, &circular.multipliers, fit_stopping(fit, 1), &solution);
+        }
+        if (ok)
+            keep_solution(&fit->rungs[rung], &circular, &solution);
+    }
     solver_close(solver);
     pool_free(&pool);
     return ok;

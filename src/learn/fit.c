@@ -1,9 +1,11 @@
 #include "learn/fit.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 #include "base/parallel.h"
+
+/* Free multipliers for each one at a bound, past which a solution counts as a hard margin. */
+enum { HARD_MARGIN_RATIO = 10 };
 
 static int by_value(const void *a, const void *b)
 {
@@ -45,8 +47,9 @@ static size_t order_classes(const struct training *training, const uint32_t *row
     return classes;
 }
 
-static bool arrange(struct fit *fit, const uint32_t *rows, struct pool *pool)
+static bool arrange(struct fit *fit, const uint32_t *rows)
 {
+    struct pool *pool = &fit->storage;
     const struct training *training = fit->training;
     csvm_context *context = training->context;
     csvm_type type = training->options->type;
@@ -59,86 +62,20 @@ static bool arrange(struct fit *fit, const uint32_t *rows, struct pool *pool)
     struct class_run *runs = pool_take_zeroed(context, pool, training->class_count, sizeof *runs);
     fit->points = pool_take(context, pool, fit->count, sizeof *fit->points);
     fit->classes = pool_take(context, pool, fit->class_count, sizeof *fit->classes);
-    fit->coefficients = pool_take_zeroed(
-        context, pool, coefficient_count(type, fit->class_count) * fit->count, sizeof(double));
-    fit->reports =
-        pool_take(context, pool, output_count(type, fit->class_count), sizeof *fit->reports);
+    fit->rungs = pool_take(context, pool, fit->ladder.count, sizeof *fit->rungs);
+    size_t columns = coefficient_count(type, fit->class_count);
+    size_t outputs = output_count(type, fit->class_count);
+    for (size_t i = 0; fit->rungs && i < fit->ladder.count; i++)
+        fit->rungs[i] =
+            (struct rung){pool_take_zeroed(context, pool, columns * fit->count, sizeof(double)),
+                          pool_take(context, pool, outputs, sizeof(struct report)),
+                          pool_take_zeroed(context, pool, outputs, sizeof(double))};
     if (!context_ok(context))
         return false;
     sort_points(fit, rows, chosen, runs);
     for (size_t c = 0; c < fit->class_count; c++)
         fit->classes[c] = runs[order[c]];
     return true;
-}
-
-/* Lists, class by class, the positions that have a coefficient. */
-static size_t find_support(const struct fit *fit, csvm_model *model, uint32_t *positions)
-{
-    size_t columns = coefficient_count(model->decision.type, fit->class_count);
-    size_t count = 0;
-    for (size_t c = 0; c < fit->class_count; c++) {
-        struct class_run run = fit->classes[c];
-        for (size_t at = run.first; at < run.first + run.count; at++) {
-            size_t column = 0;
-            while (column < columns && fit->coefficients[column * fit->count + at] == 0)
-                column++;
-            if (column < columns) {
-                positions[count++] = (uint32_t)at;
-                model->decision.class_support[c]++;
-            }
-        }
-    }
-    return count;
-}
-
-static bool assemble(const struct fit *fit, csvm_model *model, struct pool *pool)
-{
-    const struct training *training = fit->training;
-    csvm_context *context = training->context;
-    uint32_t *positions = pool_take(context, pool, fit->count, sizeof *positions);
-    if (!positions)
-        return false;
-    size_t count = find_support(fit, model, positions);
-    model->support_rows = pool_take(context, &model->storage, count, sizeof(uint32_t));
-    if (!model->support_rows || !model_reserve_support(context, model, count))
-        return false;
-    model->formula = training->options->formula;
-    model->ring = training->ring;
-    for (size_t c = 0; model->labels && c < fit->class_count; c++)
-        model->labels[c] = training->class_labels[fit->classes[c].id];
-    for (size_t s = 0; s < count; s++) {
-        model->support_rows[s] = training->row_of_point[fit->points[positions[s]]];
-        model->support[s] = training->data->rows[model->support_rows[s]];
-        if (model->formula.kind == CSVM_PRECOMPUTED)
-            model->support[s].count = 1; /* its serial number */
-    }
-    for (size_t k = 0; k < coefficient_count(model->decision.type, fit->class_count); k++)
-        for (size_t s = 0; s < count; s++)
-            model->decision.coefficients[k][s] = fit->coefficients[k * fit->count + positions[s]];
-    return true;
-}
-
-static void log_report(struct text *log, const struct report *report)
-{
-    text_format(log, "*\noptimization finished, #iter = %zu\n", report->steps);
-    if (report->implied.name)
-        text_format(log, "%s = %f\n", report->implied.name, report->implied.value);
-    text_format(log, "obj = %f", report->objective);
-    if (!isnan(report->rho))
-        text_format(log, ", rho = %f", report->rho);
-    text_format(log, "\nnSV = %zu, nBSV = %zu\n", report->support, report->bounded);
-}
-
-static bool write_log(const struct fit *fit, const csvm_model *model, struct text *log)
-{
-    csvm_context *context = fit->training->context;
-    if (!context->log.write)
-        return true;
-    for (size_t i = 0; i < fit->report_count; i++)
-        log_report(log, &fit->reports[i]);
-    if (model->labels)
-        text_format(log, "Total nSV = %zu\n", model->decision.support_count);
-    return text_check(context, log);
 }
 
 static void run_single_problem(void *job, size_t item)
@@ -151,48 +88,68 @@ static void run_single_problem(void *job, size_t item)
         train_classless(fit);
 }
 
-/* No model holds a number that could not be read back. */
-static bool check_finite(const struct fit *fit, const csvm_model *model)
-{
-    const struct decision *decision = &model->decision;
-    double zero = 0;
-    for (size_t k = 0; k < output_count(decision->type, decision->class_count); k++)
-        zero += 0 * decision->rho[k];
-    for (size_t k = 0; k < coefficient_count(decision->type, decision->class_count); k++)
-        for (size_t s = 0; s < decision->support_count; s++)
-            zero += 0 * decision->coefficients[k][s];
-    return zero == 0 || fail(fit->training->context, CSVM_BAD_INPUT,
-                             "the solution overflows: scale the data, or lower -c");
-}
-
 static bool run_trainer(struct fit *fit)
 {
     const struct training *training = fit->training;
     csvm_type type = training->options->type;
     if (type_has_classes(type) && outputs_of(type) != PLANE)
         return train_binary_problems(fit);
-    double values = 4 * (double)fit->count * (double)fit->count;
-    return parallel_for(training->context, 1, matrix_nanoseconds(training->matrix, values),
+    double values = 4 * (double)fit->ladder.count * (double)fit->count * (double)fit->count;
+    return parallel_for(training->context, 1, matrix_nanoseconds(&training->matrix, values),
                         run_single_problem, fit);
+}
+
+bool fit_run(struct fit *fit, struct training *training, const uint32_t *rows, size_t count,
+             struct ladder ladder, double share)
+{
+    *fit = (struct fit){.training = training, .ladder = ladder, .share = share, .count = count};
+    return arrange(fit, rows) && run_trainer(fit);
+}
+
+void fit_close(struct fit *fit)
+{
+    pool_free(&fit->storage);
 }
 
 csvm_model *fit_model(struct training *training, const uint32_t *rows, size_t count, double share,
                       struct text *log)
 {
-    struct pool pool = {0};
-    struct fit fit = {.training = training, .share = share, .count = count};
+    struct fit fit;
     csvm_model *model = NULL;
-    csvm_type type = training->options->type;
-    if (arrange(&fit, rows, &pool))
-        model = model_new(training->context, type, type_has_classes(type) ? fit.class_count : 2);
-    if (model) {
-        fit.rho = model->decision.rho;
-        if (!run_trainer(&fit) || !assemble(&fit, model, &pool) || !check_finite(&fit, model) ||
-            !write_log(&fit, model, log)) {
-            model_free(model);
-            model = NULL;
-        }
-    }
-    pool_free(&pool);
+    if (fit_run(&fit, training, rows, count, (struct ladder){&training->options->cost, 1}, share))
+        model = fit_take_model(&fit, 0, log);
+    fit_close(&fit);
     return model;
+}
+
+/* Most multipliers that are at a bound stay there as C rises, so all are scaled up with it. If few
+ * are, the solution is near the hard margin's, and they are left alone; but nu-SVR fixes their sum.
+ */
+void fit_climb(const struct fit *fit, size_t rung, const struct problem *problem, double *bounds,
+               double bound_factor, struct multipliers *multipliers, struct solver *solver)
+{
+    const struct training *training = fit->training;
+    if (!type_uses_cost(training->options->type))
+        return;
+    size_t at_bound = 0;
+    size_t inside = 0;
+    for (size_t v = 0; v < multipliers->count; v++) {
+        struct variable variable = multipliers->variables[v];
+        at_bound += variable.alpha >= bounds[variable.point];
+        inside += variable.alpha > 0 && variable.alpha < bounds[variable.point];
+    }
+    double cost = bound_factor * fit->ladder.costs[rung];
+    double ratio = fit->ladder.costs[rung] / fit->ladder.costs[rung - 1];
+    if (at_bound * HARD_MARGIN_RATIO >= inside || training->options->type == CSVM_NU_SVR) {
+        for (size_t v = 0; v < multipliers->count; v++) {
+            struct variable *variable = &multipliers->variables[v];
+            double bound = training_bound(training, problem->points[variable->point], cost);
+            double alpha = ratio * variable->alpha;
+            variable->alpha =
+                variable->alpha >= bounds[variable->point] || alpha > bound ? bound : alpha;
+        }
+        solver_scale(solver, ratio);
+    }
+    for (size_t p = 0; p < problem->point_count; p++)
+        bounds[p] = training_bound(training, problem->points[p], cost);
 }

@@ -16,7 +16,8 @@ void options_set_defaults(csvm_options *options)
                               .epsilon = 0.1,
                               .cache_size = 100,
                               .tolerance = 1e-3,
-                              .shrinking = true};
+                              .shrinking = true,
+                              .seed = 1};
 }
 
 /* Only what no type could use is refused here, as the type may be set later. */
@@ -33,6 +34,13 @@ static const char *value_fault(csvm_option option, double value)
         return is_whole(value, 0, 1) ? NULL : "shrinking != 0 and shrinking != 1";
     case CSVM_PROBABILITY:
         return is_whole(value, 0, 1) ? NULL : "probability != 0 and probability != 1";
+    case CSVM_SCALE:
+    case CSVM_BLOCKED_FOLDS:
+        return is_whole(value, 0, 1) ? NULL : "neither 0 nor 1";
+    case CSVM_SEED:
+        return is_whole(value, 0, INT_MAX - 1)
+                   ? NULL
+                   : "the seed must be a whole number from 0 to 2^31 - 2";
     case CSVM_PERIOD:
         return value >= 1e-100 && value <= 1e100 ? NULL : "the period must be a number above 0";
     case CSVM_SECTORS:
@@ -89,6 +97,15 @@ bool options_set(csvm_context *context, csvm_options *options, csvm_option optio
     case CSVM_SHRINKING:
         options->shrinking = value != 0;
         return true;
+    case CSVM_SCALE:
+        options->scale = value != 0;
+        return true;
+    case CSVM_SEED:
+        options->seed = (uint32_t)value;
+        return true;
+    case CSVM_BLOCKED_FOLDS:
+        options->blocked_folds = value != 0;
+        return true;
     case CSVM_PERIOD:
         options->period = value;
         return true;
@@ -135,6 +152,8 @@ const char *options_fault(const csvm_options *options)
         return "p < 0";
     if (options->type == CSVM_NU_SVR && isinf(options->cost))
         return "nu-SVR needs a finite C";
+    if (options->scale && formula.kind == CSVM_PRECOMPUTED)
+        return "a precomputed kernel cannot be scaled";
     if (options->probability && options->type >= CSVM_CIRCULAR)
         return "probability estimates are for types 0 to 4 only";
     return NULL;

@@ -19,21 +19,21 @@ bool signed_problem_open(const struct fit *fit, size_t most, struct signed_probl
     problem->points = pool_take(context, &problem->storage, most, sizeof(uint32_t));
     problem->bounds = pool_take(context, &problem->storage, most, sizeof(double));
     problem->targets = pool_take(context, &problem->storage, most, sizeof(double));
-    problem->coefficients = pool_take(context, &problem->storage, most, sizeof(double *));
+    problem->cells = pool_take(context, &problem->storage, most, sizeof(size_t));
     return context_ok(context);
 }
 
 void signed_problem_add(const struct fit *fit, size_t position, double target, size_t column,
                         struct signed_problem *problem)
 {
-    double bound = fit->training->cost_of_point[fit->points[position]];
+    double bound = training_bound(fit->training, fit->points[position], fit->ladder.costs[0]);
     if (bound == 0)
         return;
     size_t i = problem->count++;
     problem->points[i] = fit->points[position];
     problem->bounds[i] = bound;
     problem->targets[i] = target;
-    problem->coefficients[i] = fit->coefficients + column * fit->count + position;
+    problem->cells[i] = column * fit->count + position;
 }
 
 static void add_variable(struct posed *posed, size_t point, enum side side)
@@ -104,22 +104,23 @@ static bool pose(const struct fit *fit, struct signed_problem *problem, struct p
 }
 
 static void keep_coefficients(const struct signed_problem *problem, const struct posed *posed,
-                              double scale, bool shows_nu, struct report *report)
+                              double scale, bool shows_nu, double *coefficients,
+                              struct report *report)
 {
     for (size_t v = 0; v < posed->multipliers.count; v++) {
         struct variable variable = posed->multipliers.variables[v];
-        *problem->coefficients[variable.point] +=
+        coefficients[problem->cells[variable.point]] +=
             posed->sides[variable.direction].x * variable.alpha;
     }
     double used = 0;
     bool one_bound = true;
     for (size_t i = 0; i < problem->count; i++) {
-        double size = fabs(*problem->coefficients[i]);
+        double size = fabs(coefficients[problem->cells[i]]);
         report->support += size > 0;
         report->bounded += size >= problem->bounds[i];
         used += size / problem->bounds[i];
         one_bound &= problem->bounds[i] == problem->bounds[0];
-        *problem->coefficients[i] *= scale;
+        coefficients[problem->cells[i]] *= scale;
     }
     if (one_bound && shows_nu)
         report->implied = (struct implied){"nu", used / (double)problem->count};
@@ -127,9 +128,10 @@ static void keep_coefficients(const struct signed_problem *problem, const struct
 
 /* With two groups, their multipliers give rho and a margin (nu-SVC) or a tube (nu-SVR). */
 static struct report keep_solution(const struct fit *fit, const struct signed_problem *problem,
-                                   const struct posed *posed, const struct solution *solution)
+                                   const struct posed *posed, const struct solution *solution,
+                                   double *coefficients)
 {
-    struct training *training = fit->training;
+    const struct training *training = fit->training;
     csvm_type type = training->options->type;
     struct report report = {
         .steps = solution->steps, .objective = solution->objective, .rho = solution->rho[0]};
@@ -140,38 +142,51 @@ static struct report keep_solution(const struct fit *fit, const struct signed_pr
     if (type == CSVM_NU_SVR)
         report.implied = (struct implied){"epsilon", -margin};
     if (type == CSVM_NU_SVC) {
-        training->marginless += margin <= training->options->tolerance;
+        report.is_marginless = margin <= training->options->tolerance;
         scale = 1 / (margin > 0 ? margin : training->options->tolerance);
         report.implied = (struct implied){"C", scale};
         report.rho *= scale;
         report.objective *= scale * scale;
     }
-    keep_coefficients(problem, posed, scale, !type_uses_nu(type), &report);
-    training->unconverged += !solution->converged;
+    keep_coefficients(problem, posed, scale, !type_uses_nu(type), coefficients, &report);
+    report.is_unconverged = !solution->converged;
     return report;
+}
+
+static void climb(struct fit *fit, struct signed_problem *problem, struct posed *posed,
+                  size_t output, double share)
+{
+    struct solver *solver =
+        solver_open(fit->training->context, &fit->training->matrix, &posed->problem);
+    for (size_t i = 0; solver && i < fit->ladder.count; i++) {
+        struct rung *rung = &fit->rungs[i];
+        struct solution solution;
+        if (i > 0)
+            fit_climb(fit, i, &posed->problem, problem->bounds, 1, &posed->multipliers, solver);
+        if (!solver_run(solver, &posed->multipliers, fit_stopping(fit, share), &solution))
+            break;
+        rung->reports[output] = keep_solution(fit, problem, posed, &solution, rung->coefficients);
+        rung->rho[output] = rung->reports[output].rho;
+    }
+    solver_close(solver);
 }
 
 bool signed_problem_solve(struct fit *fit, struct signed_problem *problem, size_t output,
                           double share)
 {
-    struct training *training = fit->training;
     struct posed posed;
     if (!pose(fit, problem, &posed))
         return false;
     bool has_positive = posed.room[POSITIVE] > 0;
     bool has_negative = posed.room[NEGATIVE] > 0;
-    struct report *report = &fit->reports[output];
     /* Rows all on one side give the constant +1 or -1, and no rows at all give 0. */
-    *report = (struct report){.rho = (int)has_negative - (int)has_positive};
-    if (has_positive && (has_negative || training->options->type == CSVM_ONE_CLASS)) {
-        struct solution solution;
-        struct solver *solver = solver_open(training->context, training->matrix, &posed.problem);
-        if (solver && solver_run(solver, &posed.multipliers, fit_stopping(fit, share), &solution))
-            *report = keep_solution(fit, problem, &posed, &solution);
-        solver_close(solver);
+    for (struct rung *rung = fit->rungs; rung < fit->rungs + fit->ladder.count; rung++) {
+        rung->rho[output] = (int)has_negative - (int)has_positive;
+        rung->reports[output] = (struct report){.rho = rung->rho[output]};
     }
-    fit->rho[output] = report->rho;
-    return context_ok(training->context);
+    if (has_positive && (has_negative || fit->training->options->type == CSVM_ONE_CLASS))
+        climb(fit, problem, &posed, output, share);
+    return context_ok(fit->training->context);
 }
 
 bool train_classless(struct fit *fit)

@@ -71,45 +71,45 @@ static bool find_classes(struct training *training)
     return true;
 }
 
-/* A weight of 0 leaves a row out even if C is infinite. */
-static double weighted(double cost, double weight)
-{
-    return weight == 0 ? 0 : cost * weight;
-}
-
 static void weigh_classes(struct training *training)
 {
     const csvm_options *options = training->options;
     for (size_t c = 0; c < training->class_count; c++)
-        training->class_costs[c] = type_uses_cost(options->type) ? options->cost : 1;
+        training->class_weights[c] = 1;
     for (size_t i = 0; type_has_classes(options->type) && i < options->weight_count; i++) {
         struct class_weight given = options->weights[i];
         size_t found = find_class(training, given.label);
-        if (found == training->class_count)
+        if (found < training->class_count)
+            training->class_weights[found] *= given.weight;
+        else
             context_warn(training->context, "class label %.15g specified in weight is not found",
                          given.label);
-        else if (type_uses_cost(options->type))
-            training->class_costs[found] = weighted(training->class_costs[found], given.weight);
     }
 }
 
-static void order_points(struct training *training, struct row *rows)
+double training_bound(const struct training *training, uint32_t point, double cost)
 {
-    const csvm_data *data = training->data;
+    uint32_t row = training->row_of_point[point];
+    double weight = training->data->weights ? training->data->weights[row] : 1;
+    if (!type_uses_cost(training->options->type))
+        return weight;
+    weight *= training->class_weights[training->class_of_row[row]];
+    return weight == 0 ? 0 : cost * weight; /* even if C is infinite */
+}
+
+static void order_points(struct training *training)
+{
+    size_t count = training->data->count;
     uint32_t next[MOST_CLASSES + 1];
     memset(next, 0, (training->class_count + 1) * sizeof *next);
-    for (size_t row = 0; row < data->count; row++)
+    for (size_t row = 0; row < count; row++)
         next[training->class_of_row[row] + 1]++;
     for (size_t c = 1; c < training->class_count; c++)
         next[c] += next[c - 1];
-    for (uint32_t row = 0; row < data->count; row++) {
-        uint32_t class_of_row = training->class_of_row[row];
-        uint32_t point = next[class_of_row]++;
+    for (uint32_t row = 0; row < count; row++) {
+        uint32_t point = next[training->class_of_row[row]]++;
         training->point_of_row[row] = point;
         training->row_of_point[point] = row;
-        training->cost_of_point[point] =
-            weighted(training->class_costs[class_of_row], data->weights ? data->weights[row] : 1);
-        rows[point] = data->rows[row];
     }
 }
 
@@ -184,11 +184,10 @@ static bool reserve(struct training *training)
     struct pool *pool = &training->storage;
     size_t count = training->data->count;
     training->class_labels = pool_take(context, pool, MOST_CLASSES, sizeof(double));
-    training->class_costs = pool_take(context, pool, MOST_CLASSES, sizeof(double));
+    training->class_weights = pool_take(context, pool, MOST_CLASSES, sizeof(double));
     training->class_of_row = pool_take(context, pool, count, sizeof(uint32_t));
     training->point_of_row = pool_take(context, pool, count, sizeof(uint32_t));
     training->row_of_point = pool_take(context, pool, count, sizeof(uint32_t));
-    training->cost_of_point = pool_take(context, pool, count, sizeof(double));
     return context_ok(context);
 }
 
@@ -208,40 +207,94 @@ bool training_check(csvm_context *context, struct training *training, const csvm
            check_nu(training);
 }
 
+static bool open_matrix(struct training *training, double share)
+{
+    csvm_context *context = training->context;
+    const csvm_options *options = training->options;
+    size_t count = training->data->count;
+    const struct simd *simd = simd_chosen(context);
+    struct row *rows = pool_take(context, &training->storage, count, sizeof *rows);
+    if (!simd || !rows)
+        return false;
+    for (size_t point = 0; point < count; point++)
+        rows[point] = training->data->rows[training->row_of_point[point]];
+    bool by_pairs = outputs_of(options->type) == PAIRS && training->class_count > 2;
+    training->own_matrix = matrix_open(context, simd, options->formula, rows, count,
+                                       count / (by_pairs ? training->class_count : 1),
+                                       share * options->cache_size * BYTES_PER_MIB);
+    if (training->own_matrix)
+        training->matrix = *training->own_matrix;
+    return training->own_matrix != NULL;
+}
+
 bool training_open(csvm_context *context, struct training *training, const csvm_data *data,
                    const csvm_options *options)
 {
     if (!training_check(context, training, data, options))
         return false;
-    const struct simd *simd = simd_chosen(context);
-    struct row *rows = pool_take(context, &training->storage, data->count, sizeof *rows);
-    if (!simd || !rows)
-        return false;
     if (training->ring.size > 0)
         log_ring(context, &training->ring);
     warn_if_one_class(training);
     weigh_classes(training);
-    order_points(training, rows);
-    bool by_pairs = outputs_of(options->type) == PAIRS && training->class_count > 2;
-    training->matrix = matrix_open(context, simd, options->formula, rows, data->count,
-                                   data->count / (by_pairs ? training->class_count : 1),
-                                   options->cache_size * BYTES_PER_MIB);
-    return training->matrix != NULL;
+    order_points(training);
+    return options->scale || open_matrix(training, 1);
 }
 
-void training_close(struct training *training)
+void training_branch(struct training *branch, const struct training *trunk, csvm_context *context,
+                     const csvm_options *options)
+{
+    /* Up to the counts, which other threads may be adding to. */
+    memcpy(branch, trunk, offsetof(struct training, unconverged));
+    branch->context = context;
+    branch->options = options;
+    branch->matrix.formula = options->formula;
+    branch->own_matrix = NULL;
+    branch->unconverged = branch->marginless = 0;
+    branch->is_branch = true;
+    branch->storage = (struct pool){0};
+}
+
+void training_merge(struct training *trunk, struct training *branch)
+{
+    trunk->unconverged += branch->unconverged;
+    trunk->marginless += branch->marginless;
+    training_close(branch);
+}
+
+bool training_scale(struct training *branch, const uint32_t *rows, size_t count, double share)
+{
+    csvm_context *context = branch->context;
+    struct pool *pool = &branch->storage;
+    csvm_data *scaled = pool_copy(context, pool, branch->data, 1, sizeof *scaled);
+    branch->transform = transform_fit(context, pool, branch->data, rows, count);
+    if (!scaled || !branch->transform)
+        return false;
+    scaled->rows = pool_copy(context, pool, scaled->rows, scaled->count, sizeof *scaled->rows);
+    branch->data = scaled;
+    return scaled->rows &&
+           transform_rows(context, pool, branch->transform, scaled->rows, scaled->count) &&
+           open_matrix(branch, share);
+}
+
+static void warn_of_trouble(const struct training *training)
 {
     if (training->unconverged > 0 && context_ok(training->context))
         context_warn(training->context,
-                     "reaching max number of iterations: %zu sub-problem(s) did not converge to "
-                     "the tolerance; scale the features, lower -c or raise -e",
+                     "reaching max number of iterations, or the limit of precision: %zu "
+                     "sub-problem(s) did not converge; scale the features, or raise -e",
                      (size_t)training->unconverged);
     if (training->marginless > 0 && context_ok(training->context))
         context_warn(training->context,
                      "%zu sub-problem(s) did not converge to a margin wider than the tolerance, so "
                      "their results are unreliable; raise -n or lower -e",
                      (size_t)training->marginless);
-    matrix_close(training->matrix);
+}
+
+void training_close(struct training *training)
+{
+    if (!training->is_branch)
+        warn_of_trouble(training);
+    matrix_close(training->own_matrix);
     pool_free(&training->storage);
 }
 

@@ -61,7 +61,7 @@ static struct prepared_support *prepared_new(csvm_context *context, const csvm_m
 
     struct prepared_support *prepared = allocate(context, 1, sizeof *prepared);
     if (!prepared || !(prepared->every_point = allocate(context, count, sizeof(uint32_t))) ||
-        !layout_fit(context, &prepared->layout, model->formula, model->support, count) ||
+        !layout_fit(context, &prepared->layout, model->formula.kind, model->support, count) ||
         !points_build(context, &prepared->points, &prepared->layout, DOUBLE, model->support,
                       count)) {
         prepared_free(prepared);

@@ -2,7 +2,7 @@
 #ifndef MODEL_MODEL_H
 #define MODEL_MODEL_H
 
-#include "data/data.h"
+#include "data/transform.h"
 #include "kernel/points.h"
 #include "model/decision.h"
 #include "model/ring.h"
@@ -19,6 +19,8 @@ struct csvm_model {
     struct kernel_formula formula;
     double *labels; /* of the classes; NULL if the type has none */
     csvm_ring ring;
+    struct transform
+        *transform; /* for rows to be predicted, or NULL; the support has been through it */
     struct row *support;
     uint32_t *support_rows; /* where each came in the training data; NULL if loaded */
     _Atomic(struct prepared_support *) prepared; /* made by the first prediction */

@@ -38,7 +38,7 @@ static size_t row_at(const struct job *job, size_t position)
     return job->which ? job->which[position] : position;
 }
 
-static void sum_tile(const struct job *job, const struct scratch *scratch)
+static void sum_tile(const struct job *job, struct scratch *scratch)
 {
     const struct decision *decision = &job->model->decision;
     struct terms terms = {.outputs = job->columns,
@@ -105,6 +105,7 @@ static bool open_scratch(const struct job *job, struct scratch *scratch, const s
     if (!points_build(context, &scratch->points, &job->support->layout, DOUBLE, rows, count) ||
         !workspace_open(context, &scratch->workspace, job->simd, &scratch->points))
         return false;
+    scratch->workspace.formula = job->model->formula;
     struct pool *pool = &scratch->workspace.storage;
     scratch->sums = pool_take(context, pool, job->outputs, TILE_BYTES);
     scratch->column_sums = pool_take(context, pool, job->columns, sizeof(double *));
@@ -125,7 +126,10 @@ static void predict_item(void *argument, size_t item)
         rows[i] = job->data->rows[row_at(job, start + i)];
 
     struct scratch scratch = {0};
-    bool ok = open_scratch(job, &scratch, rows, count);
+    struct pool transformed = {0};
+    bool ok = (!job->model->transform ||
+               transform_rows(job->context, &transformed, job->model->transform, rows, count)) &&
+              open_scratch(job, &scratch, rows, count);
     for (size_t first = 0; ok && first < count; first += TILE_ROWS) {
         size_t lanes = smaller(TILE_ROWS, count - first);
         workspace_load_run(&scratch.workspace, first, lanes);
@@ -135,6 +139,7 @@ static void predict_item(void *argument, size_t item)
     }
     workspace_close(&scratch.workspace);
     points_free(&scratch.points);
+    pool_free(&transformed);
 }
 
 static bool check_request(const struct job *job)

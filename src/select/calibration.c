@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/number.h"
 #include "base/parallel.h"
 #include "learn/fit.h"
 #include "model/probability.h"
@@ -142,13 +143,6 @@ static bool calibrate_regression(const struct calibration *calibration, struct p
     return true;
 }
 
-static int rising(const void *a, const void *b)
-{
-    double first = *(const double *)a;
-    double second = *(const double *)b;
-    return (first > second) - (first < second);
-}
-
 /* Edge 5 is 0, and the others cut the sorted values of each sign into fifths. */
 static double density_edge(const double *values, size_t count, size_t negatives, size_t edge)
 {
@@ -170,7 +164,7 @@ static bool calibrate_novelty(const struct calibration *calibration, struct pool
         !model_predict(context, model, calibration->training->data, calibration->list.rows, count,
                        (struct predictions){.values = values}))
         return false;
-    qsort(values, count, sizeof *values, rising);
+    qsort(values, count, sizeof *values, compare_doubles);
     size_t negatives = 0;
     while (negatives < count && values[negatives] < 0)
         negatives++;

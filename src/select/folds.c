@@ -4,8 +4,8 @@
 
 #include "model/types.h"
 
-static bool reserve(csvm_context *context, struct pool *pool, size_t count, size_t rows,
-                    struct folds *folds)
+bool folds_reserve(csvm_context *context, struct pool *pool, size_t count, size_t rows,
+                   struct folds *folds)
 {
     folds->count = count;
     folds->rows = pool_take(context, pool, rows, sizeof *folds->rows);
@@ -19,7 +19,7 @@ bool folds_by_class(const struct training *training, struct row_list list, struc
     uint32_t order[MOST_CLASSES];
     uint32_t next[MOST_CLASSES]; /* by class id */
     size_t count = training_class_order(training, list.rows, list.count, order);
-    if (!reserve(training->context, pool, count, list.count, classes))
+    if (!folds_reserve(training->context, pool, count, list.count, classes))
         return false;
     memset(next, 0, training->class_count * sizeof *next);
     for (size_t i = 0; i < list.count; i++)
@@ -36,7 +36,7 @@ bool folds_by_class(const struct training *training, struct row_list list, struc
 static bool one_stratum(csvm_context *context, struct row_list list, struct pool *pool,
                         struct folds *strata)
 {
-    if (!reserve(context, pool, 1, list.count, strata))
+    if (!folds_reserve(context, pool, 1, list.count, strata))
         return false;
     memcpy(strata->rows, list.rows, list.count * sizeof *list.rows);
     strata->starts[1] = list.count;
@@ -61,7 +61,7 @@ bool folds_cut(const struct training *training, struct row_list list, size_t cou
 {
     struct pool scratch = {0};
     struct folds strata;
-    bool ok = reserve(training->context, pool, count, list.count, folds) &&
+    bool ok = folds_reserve(training->context, pool, count, list.count, folds) &&
               (rule == BY_CLASS ? folds_by_class(training, list, &scratch, &strata)
                                 : one_stratum(training->context, list, &scratch, &strata));
     for (size_t s = 0; ok && s < strata.count; s++)

@@ -19,6 +19,10 @@ struct row_list {
 
 enum fold_rule { BY_CLASS, ALL_TOGETHER };
 
+/* With every start 0. */
+bool folds_reserve(csvm_context *context, struct pool *pool, size_t count, size_t rows,
+                   struct folds *folds);
+
 /* Shuffles and cuts each class, or else the whole list. */
 bool folds_cut(const struct training *training, struct row_list list, size_t count,
                enum fold_rule rule, struct random *random, struct pool *pool, struct folds *folds);

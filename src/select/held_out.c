@@ -38,43 +38,56 @@ static void predict_pair(const struct training *training, const csvm_model *mode
         values[i] = -values[i];
 }
 
-static void predict_fold(const struct training *training, const csvm_model *model,
-                         const struct held_out *set, size_t fold, struct pool *pool)
+bool predict_rows(const struct training *training, const csvm_model *model, struct row_list list,
+                  double *labels, double *angles)
 {
     csvm_context *context = training->context;
-    if (!model) { /* LIBSVM's cut puts every class of one row in the last fold */
-        context_record(context, CSVM_BAD_INPUT, "%s: too few rows to cross-validate",
-                       data_name(training->data));
-        return;
-    }
-    struct row_list held = fold_rows(&set->folds, fold);
-    size_t first = set->folds.starts[fold];
-    struct predictions to = {.labels = from(set->labels, first),
-                             .angles = from(set->angles, first)};
+    struct predictions to = {.labels = labels, .angles = angles};
     if (decision_has_probabilities(&model->decision))
         to.probabilities =
-            pool_take(context, pool, held.count * model->decision.class_count, sizeof(double));
-    if (context_ok(context))
-        model_predict(context, model, training->data, held.rows, held.count, to);
+            allocate(context, list.count * model->decision.class_count, sizeof(double));
+    bool ok = context_ok(context) &&
+              model_predict(context, model, training->data, list.rows, list.count, to);
+    free(to.probabilities);
+    return ok;
+}
+
+static void fit_and_predict(const struct job *job, size_t item, struct training *training,
+                            struct row_list others)
+{
+    const struct held_out *set = &job->sets[item / job->folds_per_set];
+    size_t fold = item % job->folds_per_set;
+    size_t first = set->folds.starts[fold];
+    csvm_model *model = NULL;
+    if (others.count > 0)
+        model = fit_calibrated(training, others, job->calibration, job->share, &job->logs[item]);
+    if (context_ok(training->context) && set->pair_values)
+        predict_pair(training, model, set, fold);
+    else if (model)
+        predict_rows(training, model, fold_rows(&set->folds, fold), from(set->labels, first),
+                     from(set->angles, first));
+    else
+        context_record(training->context, CSVM_BAD_INPUT, "%s: too few rows to cross-validate",
+                       data_name(training->data));
+    model_free(model);
 }
 
 static void run_fold(void *argument, size_t item)
 {
     const struct job *job = argument;
-    struct training *training = job->training;
-    const struct held_out *set = &job->sets[item / job->folds_per_set];
-    size_t fold = item % job->folds_per_set;
-    struct pool pool = {0};
-    struct row_list others = folds_others(training->context, &set->folds, fold, &pool);
-    csvm_model *model = NULL;
-    if (others.rows && others.count > 0)
-        model = fit_calibrated(training, others, job->calibration, job->share, &job->logs[item]);
-    if (context_ok(training->context) && set->pair_values)
-        predict_pair(training, model, set, fold);
-    else if (context_ok(training->context))
-        predict_fold(training, model, set, fold, &pool);
-    model_free(model);
-    pool_free(&pool);
+    struct training *trunk = job->training;
+    csvm_context *context = trunk->context;
+    struct training branch;
+    training_branch(&branch, trunk, context, trunk->options);
+    struct row_list others = folds_others(context, &job->sets[item / job->folds_per_set].folds,
+                                          item % job->folds_per_set, &branch.storage);
+    bool needs_scaling = trunk->options->scale && !trunk->transform;
+    double at_once =
+        job->calibration ? 1 : (double)smaller(parallel_threads(context), job->folds_per_set);
+    if (others.rows &&
+        (!needs_scaling || training_scale(&branch, others.rows, others.count, 1 / at_once)))
+        fit_and_predict(job, item, &branch, others);
+    training_merge(trunk, &branch);
 }
 
 bool hold_out(struct training *training, const struct held_out *sets, size_t set_count,
@@ -93,10 +106,7 @@ bool hold_out(struct training *training, const struct held_out *sets, size_t set
         return false;
     double rows = (double)sets->folds.starts[folds];
     /* Calibration draws as it goes, so then the folds take turns, and its own run side by side. */
-    parallel_for(context, count,
-                 calibration ? 0
-                             : matrix_nanoseconds(training->matrix, rows * rows * (double)count),
-                 run_fold, &job);
+    parallel_for(context, count, calibration ? 0 : rows * rows * (double)count, run_fold, &job);
     for (size_t item = 0; item < count; item++) {
         if (job.logs[item].bytes)
             text_add(log, job.logs[item].bytes);

@@ -21,4 +21,8 @@ struct held_out {
 bool hold_out(struct training *training, const struct held_out *sets, size_t set_count,
               struct random *calibration, double share, struct text *log);
 
+/* By probability, if the model has them. `angles` may be NULL. */
+bool predict_rows(const struct training *training, const csvm_model *model, struct row_list list,
+                  double *labels, double *angles);
+
 #endif

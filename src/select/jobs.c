@@ -1,65 +1,65 @@
 #include "select/jobs.h"
 
 #include "select/calibration.h"
+#include "select/fold_rules.h"
 #include "select/held_out.h"
 #include "select/scores.h"
 
-struct job {
-    struct training training;
-    struct row_list all;
-    struct random *calibration; /* NULL without -b 1 */
-    struct text log;
-};
-
-static bool open_job(csvm_context *context, struct job *job, const csvm_data *data,
-                     const csvm_options *options, struct random *random)
+static bool close_job(struct training *training, struct text *log)
 {
-    *job = (struct job){.calibration = options->probability ? random : NULL};
-    if (!training_open(context, &job->training, data, options))
-        return false;
-    uint32_t *rows = pool_take(context, &job->training.storage, data->count, sizeof *rows);
-    for (uint32_t row = 0; rows && row < data->count; row++)
-        rows[row] = row;
-    job->all = (struct row_list){rows, data->count};
-    return rows != NULL;
+    csvm_context *context = training->context;
+    if (context_ok(context))
+        context_log(context, log->bytes);
+    text_free(log);
+    training_close(training);
+    return context_ok(context);
 }
 
-static bool close_job(struct job *job)
+/* The scaled rows go with their training, so the model takes its own copies. */
+static bool keep_scaling(const struct training *training, csvm_model *model)
 {
-    csvm_context *context = job->training.context;
-    if (context_ok(context))
-        context_log(context, job->log.bytes);
-    text_free(&job->log);
-    training_close(&job->training);
-    return context_ok(context);
+    csvm_context *context = training->context;
+    model->transform = transform_copy(context, &model->storage, training->transform);
+    return model->transform &&
+           rows_own(context, &model->storage, model->support, model->decision.support_count);
+}
+
+static csvm_model *fit_all_rows(struct training *trunk, struct random *random, struct text *log)
+{
+    const csvm_options *options = trunk->options;
+    struct training branch;
+    training_branch(&branch, trunk, trunk->context, options);
+    struct row_list all = all_rows(&branch);
+    csvm_model *model = NULL;
+    if (all.rows && (!options->scale || training_scale(&branch, all.rows, all.count, 1)))
+        model = fit_calibrated(&branch, all, options->probability ? random : NULL, 1, log);
+    if (model && options->scale && !keep_scaling(&branch, model)) {
+        model_free(model);
+        model = NULL;
+    }
+    training_merge(trunk, &branch);
+    return model;
 }
 
 csvm_model *train_model(csvm_context *context, const csvm_data *data, const csvm_options *options,
                         struct random *random)
 {
-    struct job job;
+    struct training training;
+    struct text log = {0};
     csvm_model *model = NULL;
-    if (open_job(context, &job, data, options, random))
-        model = fit_calibrated(&job.training, job.all, job.calibration, 1, &job.log);
-    close_job(&job);
+    if (training_open(context, &training, data, options))
+        model = fit_all_rows(&training, random, &log);
+    close_job(&training, &log);
     return model;
 }
 
-static bool draw_folds(struct job *job, size_t count, struct random *random, struct held_out *set)
+static bool reserve_predictions(struct training *training, struct held_out *set)
 {
-    struct training *training = &job->training;
-    csvm_context *context = training->context;
-    size_t rows = job->all.count;
-    if (count > rows)
-        context_warn(context, "# folds (%zu) > # data (%zu), so each row is left out in turn",
-                     count, rows);
-    set->labels = pool_take(context, &training->storage, rows, sizeof(double));
+    size_t rows = training->data->count;
+    set->labels = pool_take(training->context, &training->storage, rows, sizeof(double));
     if (training->ring.period > 0)
-        set->angles = pool_take(context, &training->storage, rows, sizeof(double));
-    bool by_class = count < rows && type_has_classes(training->options->type);
-    return context_ok(context) &&
-           folds_cut(training, job->all, smaller(count, rows), by_class ? BY_CLASS : ALL_TOGETHER,
-                     random, &training->storage, &set->folds);
+        set->angles = pool_take(training->context, &training->storage, rows, sizeof(double));
+    return context_ok(training->context);
 }
 
 static void report(const struct training *training, const struct held_out *set, double *labels,
@@ -78,16 +78,15 @@ static void report(const struct training *training, const struct held_out *set, 
 bool cross_validate(csvm_context *context, const csvm_data *data, const csvm_options *options,
                     size_t fold_count, struct random *random, double *labels, csvm_scores **scores)
 {
-    if (fold_count < 2)
-        return fail(context, CSVM_BAD_OPTION, "cross-validation needs 2 folds or more");
-    struct job job;
+    struct training training;
+    struct text log = {0};
     struct held_out set = {0};
-    if (open_job(context, &job, data, options, random) &&
-        draw_folds(&job, fold_count, random, &set) &&
-        hold_out(&job.training, &set, 1, job.calibration, 1, &job.log)) {
+    if (training_open(context, &training, data, options) && reserve_predictions(&training, &set) &&
+        choose_folds(&training, fold_count, random, &set.folds) &&
+        hold_out(&training, &set, 1, options->probability ? random : NULL, 1, &log)) {
         if (scores)
-            *scores = scores_new(context, options->type, &job.training.ring);
-        report(&job.training, &set, labels, scores ? *scores : NULL);
+            *scores = scores_new(context, options->type, &training.ring);
+        report(&training, &set, labels, scores ? *scores : NULL);
     }
-    return close_job(&job);
+    return close_job(&training, &log);
 }

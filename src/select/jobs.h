@@ -6,7 +6,7 @@
 #include "learn/options.h"
 #include "model/model.h"
 
-/* The model borrows the data's entries. */
+/* The model borrows the data's entries, unless it has scaled them. */
 csvm_model *train_model(csvm_context *context, const csvm_data *data, const csvm_options *options,
                         struct random *random);
 

@@ -6,13 +6,16 @@
 #include "model/codes.h"
 #include "model/types.h"
 
+void scores_clear(csvm_scores *scores, csvm_type type, const csvm_ring *ring)
+{
+    *scores = (csvm_scores){.ring = *ring, .type = type};
+}
+
 csvm_scores *scores_new(csvm_context *context, csvm_type type, const csvm_ring *ring)
 {
     csvm_scores *scores = allocate(context, 1, sizeof *scores);
-    if (scores) {
-        scores->ring = *ring;
-        scores->is_regression = outputs_of(type) == NUMBER;
-    }
+    if (scores)
+        scores_clear(scores, type, ring);
     return scores;
 }
 
@@ -34,7 +37,7 @@ void scores_add(csvm_scores *scores, double truth, double label, double angle)
     if (ring->size == 0) {
         scores->scored++;
         scores->correct += label == truth;
-        if (scores->is_regression)
+        if (outputs_of(scores->type) == NUMBER)
             add_number(scores, truth, label);
         return;
     }
@@ -52,32 +55,61 @@ void scores_add(csvm_scores *scores, double truth, double label, double angle)
         scores->arcs += ring_arc(ring, truth, angle);
 }
 
-double scores_get(const csvm_scores *scores, csvm_score score)
+bool score_is_mean(csvm_score score, csvm_type type, const csvm_ring *ring)
 {
-    double rows = scores->scored > 0 ? (double)scores->scored : NAN;
-    double ring_rows = scores->ring.size > 0 ? rows : NAN;
+    switch (score) {
+    case CSVM_ACCURACY:
+        return outputs_of(type) != NUMBER;
+    case CSVM_CIRCULAR_MAE:
+    case CSVM_LARGE_ERRORS:
+        return ring->size > 0;
+    case CSVM_ANGULAR_ERROR:
+        return ring->period > 0;
+    case CSVM_SQUARED_ERROR:
+        return outputs_of(type) == NUMBER;
+    default:
+        return false;
+    }
+}
+
+double scores_sum(const csvm_scores *scores, csvm_score score)
+{
     switch (score) {
     case CSVM_ROWS_SCORED:
         return (double)scores->scored;
     case CSVM_ROWS_OFF_RING:
         return (double)scores->off_ring;
     case CSVM_ROWS_CORRECT:
-        return (double)scores->correct;
     case CSVM_ACCURACY:
-        return scores->is_regression ? NAN : (double)scores->correct / rows * 100;
+        return (double)scores->correct;
     case CSVM_CIRCULAR_MAE:
-        return (double)scores->steps / ring_rows;
+        return (double)scores->steps;
     case CSVM_LARGE_ERRORS:
-        return 100 * (double)scores->large_errors / ring_rows;
+        return (double)scores->large_errors;
     case CSVM_ANGULAR_ERROR:
-        return scores->ring.period > 0 ? scores->arcs / rows : NAN;
+        return scores->arcs;
     case CSVM_SQUARED_ERROR:
-        return scores->is_regression ? scores->squared_errors / rows : NAN;
-    case CSVM_SQUARED_CORRELATION:
-        return scores->truth_spread > 0 && scores->label_spread > 0
-                   ? scores->joint_spread / scores->truth_spread * scores->joint_spread /
-                         scores->label_spread
-                   : NAN;
+        return scores->squared_errors;
+    default:
+        return NAN;
     }
-    return NAN;
+}
+
+double score_of_sum(csvm_score score, double sum, size_t rows)
+{
+    double unit = score == CSVM_ACCURACY || score == CSVM_LARGE_ERRORS ? 100 : 1;
+    return rows > 0 ? unit * sum / (double)rows : NAN;
+}
+
+double scores_get(const csvm_scores *scores, csvm_score score)
+{
+    if (score < CSVM_ACCURACY) /* a count */
+        return scores_sum(scores, score);
+    if (score_is_mean(score, scores->type, &scores->ring))
+        return score_of_sum(score, scores_sum(scores, score), scores->scored);
+    if (score != CSVM_SQUARED_CORRELATION ||
+        !(scores->truth_spread > 0 && scores->label_spread > 0))
+        return NAN;
+    return scores->joint_spread / scores->truth_spread * scores->joint_spread /
+           scores->label_spread;
 }

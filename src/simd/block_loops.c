@@ -4,20 +4,13 @@
  * maximum finds both. */
 #include "simd/vector.h"
 
+enum { RUN_VECTORS = 4 };
+
 static const real_bits INDEX_BITS = LARGEST_BLOCK - 1;
 
 /* Curvature below this share of the diagonal is rounding error. */
 static const real FLATTEST = BY_PRECISION(FLT_EPSILON, DBL_EPSILON);
 static const real TINY = BY_PRECISION(1e-20F, 1e-150);
-
-INLINE vector_bits first_indices(void)
-{
-    vector_bits indices;
-    UNROLLED
-    for (size_t i = 0; i < LANES; i++)
-        indices[i] = (real_bits)i;
-    return indices;
-}
 
 INLINE vector no_score(void)
 {
@@ -56,7 +49,7 @@ static struct steepest step(const struct block_lanes *lanes, const void *row_a, 
     const real *fall_bar = lanes->fall_bar;
     vector best_rise = no_score();
     vector best_fall = no_score();
-    vector_bits indices = first_indices();
+    vector_bits indices = lane_numbers();
     for (size_t j = 0, length = lanes->length; j < length; j += LANES, indices += LANES) {
         vector slope = load(slopes + j) - ((real)step_a * load((const real *)row_a + j) +
                                            (real)step_b * load((const real *)row_b + j));
@@ -87,7 +80,7 @@ static size_t opposite_partner(const struct block_lanes *lanes, size_t first, co
     const real *fall_bar = lanes->fall_bar;
     real least = least_curvature(diagonal[first]);
     vector best = no_score();
-    vector_bits indices = first_indices();
+    vector_bits indices = lane_numbers();
     for (size_t j = 0; j < lanes->length; j += LANES, indices += LANES) {
         vector rate = (slope[first] - load(slope + j)) + load(fall_bar + j);
         vector curvature = (diagonal[first] + load(diagonal + j)) - 2 * load((const real *)row + j);
@@ -106,7 +99,7 @@ static size_t free_partner(const struct block_lanes *lanes, size_t first, const 
     real least = least_curvature(diagonal[first]);
     real inverse = 1 / (diagonal[first] > least ? diagonal[first] : least);
     vector best = no_score();
-    vector_bits indices = first_indices();
+    vector_bits indices = lane_numbers();
     for (size_t j = 0; j < lanes->length; j += LANES, indices += LANES) {
         vector coupling = load((const real *)row + j);
         vector ratio = coupling * inverse;
@@ -117,4 +110,29 @@ static size_t free_partner(const struct block_lanes *lanes, size_t first, const 
     return best_index(best);
 }
 
-const struct block_loops VARIANT(block_loops) = {orient, step, opposite_partner, free_partner};
+INLINE void subtract_run(real *slope, const void *const *rows, const double *steps, size_t count,
+                         size_t first, size_t vectors)
+{
+    vector sums[RUN_VECTORS] = {0};
+    for (size_t s = 0; s < count; s++) {
+        UNROLLED
+        for (size_t v = 0; v < vectors; v++)
+            sums[v] += (real)steps[s] * load((const real *)rows[s] + first + v * LANES);
+    }
+    UNROLLED
+    for (size_t v = 0; v < vectors; v++)
+        store(slope + first + v * LANES, load(slope + first + v * LANES) - sums[v]);
+}
+
+static void subtract_rows(const struct block_lanes *lanes, const void *const *rows,
+                          const double *steps, size_t count)
+{
+    size_t j = 0;
+    for (; j + RUN_VECTORS * LANES <= lanes->length; j += RUN_VECTORS * LANES)
+        subtract_run(lanes->slope, rows, steps, count, j, RUN_VECTORS);
+    for (; j < lanes->length; j += LANES)
+        subtract_run(lanes->slope, rows, steps, count, j, 1);
+}
+
+const struct block_loops VARIANT(block_loops) = {orient, step, opposite_partner, free_partner,
+                                                 subtract_rows};

@@ -52,14 +52,15 @@ struct tile {
 
 /* In these, `rows` holds one line for each source. */
 struct tile_loops {
+    /* Fills the tile's lines. */
     void (*pack)(struct tile *tile, struct point_list points);
     /* Must undo pack() before the next one. */
     void (*unpack)(struct tile *tile, struct point_list points);
     /* rows[s][t] = (source s) . (tile point t) */
     void (*dots)(const struct tile *tile, struct point_list sources, void *const *rows);
-    /* Turns those dot products into kernel values. */
+    /* Turns those dot products into kernel values, in place or not. Reads only the tile's norms. */
     void (*apply)(const struct kernel_formula *formula, const struct tile *tile,
-                  struct point_list sources, void *const *rows);
+                  struct point_list sources, void *const *dots, void *const *rows);
     /* sums[k][t] += weights[k][s] * rows[s][t] for s = 0 ... count - 1 in turn, for 1 or 2 k. */
     void (*combine)(void *const *rows, size_t count, size_t outputs, const double *const *weights,
                     double *const *sums);
@@ -91,12 +92,53 @@ struct block_loops {
     size_t (*opposite_partner)(const struct block_lanes *lanes, size_t first, const void *row);
     /* The same when the two may move independently. `first` itself must be barred. */
     size_t (*free_partner)(const struct block_lanes *lanes, size_t first, const void *row);
+    /* slope -= the sum of steps[s] * rows[s] */
+    void (*subtract_rows)(const struct block_lanes *lanes, const void *const *rows,
+                          const double *steps, size_t count);
 };
+
+/* An upper triangular matrix R, always in double. Vectors that go with it are `stride` long. */
+struct triangle {
+    size_t size, stride;
+    double *rows;
+};
+
+struct factor_loops {
+    /* x becomes the solution of R' y = x, or of R y = x. */
+    void (*solve_transposed)(const struct triangle *factor, double *x);
+    void (*solve)(const struct triangle *factor, double *x);
+    /* Makes R the factor of R' R without that row and column. Each rider, a solution of R' y = b,
+     * becomes the solution for b without that entry. */
+    void (*remove)(struct triangle *factor, size_t column, double *const *riders,
+                   size_t rider_count);
+};
+
+/* Rows have two widest vectors to spare. */
+static inline size_t triangle_stride(size_t capacity)
+{
+    size_t lanes = WIDEST_VECTOR / sizeof(double);
+    return (capacity / lanes + 3) * lanes;
+}
+
+/* Sets the last column, once `size` counts it, and the zeros that the loops rely on. */
+static inline void triangle_append(const struct triangle *factor, const double *column)
+{
+    size_t lanes = WIDEST_VECTOR / sizeof(double);
+    size_t last = factor->size - 1;
+    double *row = factor->rows + last * factor->stride;
+    for (size_t j = last < lanes ? 0 : last - lanes; j <= last + lanes; j++)
+        row[j] = 0;
+    for (size_t i = 0; i <= last; i++) {
+        factor->rows[i * factor->stride + last] = column[i];
+        factor->rows[i * factor->stride + last + lanes + 1] = 0;
+    }
+}
 
 struct simd {
     const char *name;
     const struct tile_loops *tile[PRECISIONS];
     const struct block_loops *block[PRECISIONS];
+    const struct factor_loops *factor;
 };
 
 /* The widest set that the processor has, or the one that CIRCSVM_SIMD names; chosen once. */

@@ -109,8 +109,6 @@ static void pack(struct tile *tile, struct point_list points)
         pack_sparse(tile->lines, tile->line_of, points);
     else
         pack_dense(tile->lines, points);
-    for (size_t i = 0; i < TILE_POINTS; i++)
-        ((real *)tile->norms)[i] = (real)points.table->norms[padded_point(points, i)];
 }
 
 static void unpack(struct tile *tile, struct point_list points)
@@ -185,7 +183,7 @@ INLINE void sparse_dots(const real *lines, const uint32_t *line_of, struct point
                        (real *)rows[s] + lane);
 }
 
-static void dots(const struct tile *tile, struct point_list sources, void *const *rows)
+static void tile_dots(const struct tile *tile, struct point_list sources, void *const *rows)
 {
     if (!sources.table->starts)
         dense_dots(tile->lines, sources, rows);
@@ -196,15 +194,17 @@ static void dots(const struct tile *tile, struct point_list sources, void *const
 }
 
 /* exp(-gamma |x - y|^2), where |x - y|^2 = |x|^2 + |y|^2 - 2 x.y may round to just below 0. */
-static void apply_rbf(double gamma, const real *norms, struct point_list sources, void *const *rows)
+static void apply_rbf(double gamma, const real *norms, struct point_list sources, void *const *dots,
+                      void *const *rows)
 {
     vector scale = splat(-gamma * M_LOG2E);
     for (size_t s = 0; s < sources.count; s++) {
         real *row = rows[s];
+        const real *dot = dots[s];
         real norm = (real)sources.table->norms[sources.which[s]];
         UNROLLED
         for (size_t t = 0; t < TILE_POINTS; t += LANES) {
-            vector distance = maximum((norm + load(norms + t)) - 2 * load(row + t), splat(0));
+            vector distance = maximum((norm + load(norms + t)) - 2 * load(dot + t), splat(0));
             store(row + t, exp2_of_negative(scale * distance));
         }
     }
@@ -229,12 +229,13 @@ INLINE vector hyperbolic_tangent(vector x)
     return (vector)((vector_bits)((1 - e) / (1 + e)) ^ sign);
 }
 
-static void apply_to_dots(struct kernel_formula formula, size_t count, void *const *rows)
+static void apply_to_dots(struct kernel_formula formula, size_t count, void *const *dots,
+                          void *const *rows)
 {
     for (size_t s = 0; s < count; s++) {
         real *row = rows[s];
         for (size_t t = 0; t < TILE_POINTS; t += LANES) {
-            vector x = (real)formula.gamma * load(row + t) + (real)formula.coef0;
+            vector x = (real)formula.gamma * load((const real *)dots[s] + t) + (real)formula.coef0;
             store(row + t,
                   formula.kind == CSVM_SIGMOID ? hyperbolic_tangent(x) : power(x, formula.degree));
         }
@@ -242,12 +243,14 @@ static void apply_to_dots(struct kernel_formula formula, size_t count, void *con
 }
 
 static void apply(const struct kernel_formula *formula, const struct tile *tile,
-                  struct point_list sources, void *const *rows)
+                  struct point_list sources, void *const *dots, void *const *rows)
 {
     if (formula->kind == CSVM_RBF)
-        apply_rbf(formula->gamma, tile->norms, sources, rows);
+        apply_rbf(formula->gamma, tile->norms, sources, dots, rows);
     else if (formula->kind != CSVM_LINEAR)
-        apply_to_dots(*formula, sources.count, rows);
+        apply_to_dots(*formula, sources.count, dots, rows);
+    for (size_t s = 0; formula->kind == CSVM_LINEAR && dots != rows && s < sources.count; s++)
+        memmove(rows[s], dots[s], TILE_BYTES);
 }
 
 INLINE double_vector load_as_doubles(const real *from)
@@ -302,4 +305,4 @@ static void combine(void *const *rows, size_t count, size_t outputs, const doubl
         combine_outputs(rows, count, 2, weights, sums);
 }
 
-const struct tile_loops VARIANT(tile_loops) = {pack, unpack, dots, apply, combine, mirror};
+const struct tile_loops VARIANT(tile_loops) = {pack, unpack, tile_dots, apply, combine, mirror};

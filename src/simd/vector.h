@@ -87,6 +87,15 @@ INLINE vector splat(double value)
     return (real)value - (vector){0};
 }
 
+INLINE vector_bits lane_numbers(void)
+{
+    vector_bits indices;
+    UNROLLED
+    for (size_t i = 0; i < LANES; i++)
+        indices[i] = (real_bits)i;
+    return indices;
+}
+
 /* `b` where `a` is NaN. */
 INLINE vector maximum(vector a, vector b)
 {

@@ -42,7 +42,7 @@ static bool reserve(csvm_context *context, struct block *block, size_t count,
 void block_free(struct block *block)
 {
     pool_free(&block->storage);
-    block->capacity = 0;
+    block->capacity = block->count = 0;
 }
 
 /* Bars every lane, so that those past the last variable are never chosen. */
@@ -89,6 +89,17 @@ static void load_variable(struct block *block, size_t i, const struct level *lev
     block_update_bars(block, i);
 }
 
+/* So that a small problem forms its matrix once, however often it is run. In one dimension the
+ * matrix depends on the points alone. */
+static bool has_same_variables(const struct block *block, const struct level *level,
+                               const struct working_set *set)
+{
+    bool same = level->dimensions == 1 && block->count == set->count;
+    for (size_t i = 0; same && i < set->count; i++)
+        same = block->points[i] == level->points[level->variables[set->variables[i]].point];
+    return same;
+}
+
 bool block_load(csvm_context *context, struct block *block, struct matrix *matrix,
                 enum precision precision, const struct problem *problem, const struct level *level,
                 const struct survey *survey, const struct working_set *set)
@@ -96,17 +107,20 @@ bool block_load(csvm_context *context, struct block *block, struct matrix *matri
     if (!reserve(context, block, set->count, precision))
         return false;
     block->loops = matrix_simd(matrix)->block[precision];
+    block->factor_loops = matrix_simd(matrix)->factor;
+    bool is_formed = has_same_variables(block, level, set);
     block->count = set->count;
     block->groups = problem->groups;
     block->stride = stride_for(set->count, precision);
     clear_lanes(block);
     for (size_t i = 0; i < set->count; i++)
         load_variable(block, i, level, survey, level->variables[set->variables[i]]);
-    if (!matrix_block(matrix, precision, block->points, set->count, block->matrix, block->stride))
+    if (!is_formed &&
+        !matrix_block(matrix, precision, block->points, set->count, block->matrix, block->stride))
         return false;
     for (size_t i = 0; i < set->count; i++) {
         void *row = block_row(block, i);
-        if (problem->dimensions == 2 || problem->kernel_shift != 0)
+        if (!is_formed && (problem->dimensions == 2 || problem->kernel_shift != 0))
             block->loops->orient(row, block->lanes->length, problem->kernel_shift,
                                  real_at(precision, block->xs, i), real_at(precision, block->ys, i),
                                  block->xs, block->ys);

@@ -9,7 +9,9 @@
  * an equality fixes a plain sum. In the plane it is alpha. */
 struct block {
     const struct block_loops *loops;
+    const struct factor_loops *factor_loops;
     enum precision precision;
+    bool is_hard; /* pair steps have proved slow on this problem */
     size_t count, capacity, groups;
     char *matrix;
     size_t stride;                         /* bytes between rows */
@@ -27,12 +29,45 @@ bool block_load(csvm_context *context, struct block *block, struct matrix *matri
                 const struct survey *survey, const struct working_set *set);
 void block_free(struct block *block);
 
-/* Steps until the block's own gap is below `goal`. Returns how many steps it took. */
-size_t block_solve(struct block *block, double goal, size_t most_steps);
+/* Works until the block's own gap is below `goal`, or for about as long as `most_steps` pair steps
+ * take. Returns its work, in the same unit. */
+size_t block_solve(csvm_context *context, struct block *block, double goal, size_t most_steps);
+
+/* The block's gap. With groups it lies between `first`, to raise, and `last`, to lower. */
+struct choice {
+    size_t first, last, group;
+    double gap;
+};
+
+struct choice block_choose(const struct block *block);
+
+/* Returns how many steps it took. */
+size_t pair_steps(struct block *block, double goal, size_t most_steps);
 
 static inline void *block_row(const struct block *block, size_t i)
 {
     return block->matrix + i * block->stride;
+}
+
+static inline double block_slope(const struct block *block, size_t i)
+{
+    return real_at(block->precision, block->lanes->slope, i);
+}
+
+static inline double block_coupling(const struct block *block, size_t i, size_t j)
+{
+    return real_at(block->precision, block_row(block, i), j);
+}
+
+static inline bool block_is_free(const struct block *block, size_t i)
+{
+    return block->value[i] > block->low[i] && block->value[i] < block->high[i];
+}
+
+static inline double block_clip(const struct block *block, size_t i, double value)
+{
+    value = value > block->low[i] ? value : block->low[i];
+    return value < block->high[i] ? value : block->high[i];
 }
 
 /* Sets the bars from the variable's value. */

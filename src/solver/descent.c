@@ -58,12 +58,13 @@ static bool work_on_block(struct solver *solver, struct level *level, size_t siz
                     solver->problem, level, solver->survey, set))
         return false;
     if (set->count == level->variable_count)
-        solver->steps +=
-            block_solve(&solver->block, 0.9 * goal, STEPS_PER_MEMBER_IF_WHOLE * set->count);
+        solver->steps += block_solve(solver->context, &solver->block, 0.9 * goal,
+                                     STEPS_PER_MEMBER_IF_WHOLE * set->count);
     else
-        solver->steps += block_solve(
-            &solver->block, fmax(BLOCK_GAP_SHARE * solver->survey->gap, BLOCK_GOAL_SHARE * goal),
-            STEPS_PER_MEMBER * set->count);
+        solver->steps +=
+            block_solve(solver->context, &solver->block,
+                        fmax(BLOCK_GAP_SHARE * solver->survey->gap, BLOCK_GOAL_SHARE * goal),
+                        STEPS_PER_MEMBER * set->count);
     unload_block(solver, level);
     return spread_changes(solver, level);
 }

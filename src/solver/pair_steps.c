@@ -1,4 +1,4 @@
-/* block_solve: choose the steepest variable, give it the partner that gains most, and move both. */
+/* Pair steps: choose the steepest variable, give it the partner that gains most, and move both. */
 #include <math.h>
 
 #include "solver/block.h"
@@ -10,21 +10,6 @@ struct pair {
     size_t first, second;
     double new_first, new_second; /* values */
 };
-
-struct choice {
-    size_t first, group;
-    double gap;
-};
-
-static double slope_at(const struct block *block, size_t i)
-{
-    return real_at(block->precision, block->lanes->slope, i);
-}
-
-static double coupling(const struct block *block, size_t i, size_t j)
-{
-    return real_at(block->precision, block_row(block, i), j);
-}
 
 static double at_least(double value, double least)
 {
@@ -47,13 +32,13 @@ static struct choice choose_first(const struct block *block, struct pair last, d
                                                   block_row(block, last.second), second_step);
         first_step = second_step = 0;
         double rise =
-            real_at(block->precision, lanes->rise_bar, best.rise) + slope_at(block, best.rise);
+            real_at(block->precision, lanes->rise_bar, best.rise) + block_slope(block, best.rise);
         double fall =
-            real_at(block->precision, lanes->fall_bar, best.fall) - slope_at(block, best.fall);
+            real_at(block->precision, lanes->fall_bar, best.fall) - block_slope(block, best.fall);
         if (block->groups == 0)
-            return (struct choice){rise > fall ? best.rise : best.fall, 0, at_least(rise, fall)};
+            return (struct choice){rise > fall ? best.rise : best.fall, 0, 0, at_least(rise, fall)};
         if (rise + fall > choice.gap)
-            choice = (struct choice){best.rise, g, rise + fall};
+            choice = (struct choice){best.rise, best.fall, g, rise + fall};
     }
     return choice;
 }
@@ -65,11 +50,11 @@ static struct pair opposite_step(const struct block *block, struct choice choice
     size_t j = block->loops->opposite_partner(&block->lanes[choice.group], i, block_row(block, i));
     if (j >= block->count || block->group[j] != choice.group)
         return (struct pair){i, i, block->value[i], block->value[i]};
-    double curvature = coupling(block, i, i) +
+    double curvature = block_coupling(block, i, i) +
                        real_at(block->precision, block->lanes->diagonal, j) -
-                       2 * coupling(block, i, j);
-    double step =
-        at_least(slope_at(block, i) - slope_at(block, j), 0) / at_least(curvature, LEAST_CURVATURE);
+                       2 * block_coupling(block, i, j);
+    double step = at_least(block_slope(block, i) - block_slope(block, j), 0) /
+                  at_least(curvature, LEAST_CURVATURE);
     double room_i = block->high[i] - block->value[i];
     double room_j = block->value[j] - block->low[j];
     step = at_most(step, at_most(room_i, room_j));
@@ -77,17 +62,12 @@ static struct pair opposite_step(const struct block *block, struct choice choice
                          step == room_j ? block->low[j] : block->value[j] - step};
 }
 
-static double clip(const struct block *block, size_t i, double value)
-{
-    return at_most(at_least(value, block->low[i]), block->high[i]);
-}
-
 /* The best value of variable i, once the slope has fallen by `pushed`. */
 static double best_alone(const struct block *block, size_t i, double pushed)
 {
     double curvature = real_at(block->precision, block->lanes->diagonal, i);
-    double step = (slope_at(block, i) - pushed) / at_least(curvature, LEAST_CURVATURE);
-    return clip(block, i, block->value[i] + step);
+    double step = (block_slope(block, i) - pushed) / at_least(curvature, LEAST_CURVATURE);
+    return block_clip(block, i, block->value[i] + step);
 }
 
 static double improvement(const struct block *block, struct pair pair)
@@ -96,8 +76,9 @@ static double improvement(const struct block *block, struct pair pair)
     size_t j = pair.second;
     double a = pair.new_first - block->value[i];
     double b = pair.new_second - block->value[j];
-    return a * (slope_at(block, i) - a * coupling(block, i, i) / 2) +
-           b * (slope_at(block, j) - b * coupling(block, j, j) / 2) - a * b * coupling(block, i, j);
+    return a * (block_slope(block, i) - a * block_coupling(block, i, i) / 2) +
+           b * (block_slope(block, j) - b * block_coupling(block, j, j) / 2) -
+           a * b * block_coupling(block, i, j);
 }
 
 /* With i following at its own optimum, the objective is convex in j. So the optimum over the box
@@ -109,17 +90,17 @@ static struct pair free_step(struct block *block, struct choice choice)
     set_real(block->precision, lanes->rise_bar, i, barred_score(block->precision));
     set_real(block->precision, lanes->fall_bar, i, barred_score(block->precision));
     size_t j = block->loops->free_partner(lanes, i, block_row(block, i));
-    double own = coupling(block, i, i);
+    double own = block_coupling(block, i, i);
     struct pair alone = {i, i, best_alone(block, i, 0), block->value[i]};
     if (j >= block->count || j == i || !(own > 0))
         return alone;
 
-    double shared = coupling(block, i, j);
+    double shared = block_coupling(block, i, j);
     double ratio = shared / own;
     double curvature = real_at(block->precision, lanes->diagonal, j) - ratio * shared;
-    double step_j =
-        (slope_at(block, j) - ratio * slope_at(block, i)) / at_least(curvature, LEAST_CURVATURE);
-    double new_j = clip(block, j, block->value[j] + step_j);
+    double step_j = (block_slope(block, j) - ratio * block_slope(block, i)) /
+                    at_least(curvature, LEAST_CURVATURE);
+    double new_j = block_clip(block, j, block->value[j] + step_j);
     double new_i = best_alone(block, i, shared * (new_j - block->value[j]));
     if (new_i == block->low[i] || new_i == block->high[i])
         new_j = best_alone(block, j, shared * (new_i - block->value[i]));
@@ -137,9 +118,14 @@ static double move_to(struct block *block, size_t i, double value)
     return step;
 }
 
-size_t block_solve(struct block *block, double goal, size_t most_steps)
+struct choice block_choose(const struct block *block)
 {
-    struct choice choice = choose_first(block, (struct pair){0}, 0, 0);
+    return choose_first(block, (struct pair){0}, 0, 0);
+}
+
+size_t pair_steps(struct block *block, double goal, size_t most_steps)
+{
+    struct choice choice = block_choose(block);
     size_t steps = 0;
     while (choice.gap >= goal && steps < most_steps) {
         struct pair pair = block->groups ? opposite_step(block, choice) : free_step(block, choice);

@@ -41,6 +41,19 @@ void solver_close(struct solver *solver)
     free(solver);
 }
 
+void solver_scale(struct solver *solver, double factor)
+{
+    struct level *top = &solver->top;
+    const double *targets = solver->problem->targets;
+    solver->beta_squared *= factor * factor;
+    for (size_t k = 0; k < top->dimensions; k++) {
+        for (size_t p = 0; p < top->point_count; p++) {
+            top->f[k][p] = factor * top->f[k][p] + (targets ? (factor - 1) * targets[p] : 0);
+            top->beta[k][p] *= factor;
+        }
+    }
+}
+
 static enum outcome solve_top(struct solver *solver)
 {
     solver->set->count = 0;

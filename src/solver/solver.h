@@ -26,6 +26,10 @@ struct solver *solver_open(csvm_context *context, struct matrix *matrix,
                            const struct problem *problem);
 void solver_close(struct solver *solver);
 
+/* Multiplies beta by `factor`, and f to match, for a caller who does the same to the multipliers.
+ */
+void solver_scale(struct solver *solver, double factor);
+
 /* Variables come point by point. A solver may be run again on other multipliers or bounds: it keeps
  * f, and pays only for the points whose beta differs. */
 bool solver_run(struct solver *solver, struct multipliers *multipliers, struct stopping stopping,

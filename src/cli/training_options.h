@@ -1,0 +1,75 @@
+/* The options and inputs that svm-train and svm-grid share. */
+#ifndef CLI_TRAINING_OPTIONS_H
+#define CLI_TRAINING_OPTIONS_H
+
+#include "cli/arguments.h"
+
+enum { DATA_FILE, WEIGHTS_FILE, GROUPS_FILE, INPUT_FILES };
+
+struct training_request {
+    bool quiet;
+    size_t folds;                    /* 0 unless given */
+    const char *inputs[INPUT_FILES]; /* NULL unless given */
+    const char *held_out;            /* likewise */
+    const char *fold_option;         /* the last one given that needs folds */
+    bool has_seed, is_blocked, wants_probabilities;
+};
+
+/* Takes the present option, which must be one of these. */
+void take_training_option(struct arguments *arguments, struct training_request *request);
+
+/* Refuses options that would mean nothing. */
+void check_training_request(struct program *program, const struct training_request *request);
+
+/* With its weights and groups. */
+csvm_data *read_training_data(struct program *program, const struct training_request *request);
+
+/* Refuses an output that would overwrite an input or cannot be written. NULL is let through. */
+void plan_training_output(struct program *program, const struct training_request *request,
+                          const char *path, bool is_model);
+
+/* The data file's base name with a suffix, in the current directory. `path` holds PATH_MAX. */
+void name_after_data(struct program *program, const struct training_request *request,
+                     const char *suffix, char *path);
+
+/* Cross-validates with the program's options, and writes --held-out's file if it was asked for. */
+csvm_scores *cross_validate(struct program *program, const struct training_request *request,
+                            const csvm_data *data);
+
+void train_and_save(struct program *program, const csvm_data *data, const char *path);
+
+#define TYPES_USAGE                                                                                \
+    "        0 -- C-SVC, one against one\n"                                                        \
+    "        1 -- nu-SVC, one against one\n"                                                       \
+    "        2 -- one-class SVM\n"                                                                 \
+    "        3 -- epsilon-SVR, a regression\n"                                                     \
+    "        4 -- nu-SVR, a regression\n"                                                          \
+    "        5 -- circular SVM\n"                                                                  \
+    "        6 -- circular binary relevance\n"                                                     \
+    "        7 -- circular SVM with the two adjacent constraints only\n"                           \
+    "        8 -- C-SVC, one against all\n"
+
+#define TRAINING_USAGE(CACHE)                                                                      \
+    "-t KERNEL : the kernel (default 2)\n"                                                         \
+    "        0 -- linear: u.v\n"                                                                   \
+    "        1 -- polynomial: (gamma u.v + coef0)^degree\n"                                        \
+    "        2 -- radial basis function: exp(-gamma |u - v|^2)\n"                                  \
+    "        3 -- sigmoid: tanh(gamma u.v + coef0)\n"                                              \
+    "        4 -- precomputed: each row is 0:serial, then its kernel values\n"                     \
+    "-d DEGREE : (default 3)\n"                                                                    \
+    "-r COEF0 : (default 0)\n"                                                                     \
+    "-n NU : for types 1, 2 and 4 (default 0.5)\n"                                                 \
+    "-p EPSILON : the half-width of type 3's tube (default 0.1)\n"                                 \
+    "-b 0|1 : also fit probabilities, for types 0 to 4 (default 0)\n"                              \
+    "-wLABEL WEIGHT : multiplies C for that class (default 1)\n"                                   \
+    "-m MB : the most memory for cached kernel values (default " CACHE ")\n"                       \
+    "-e TOLERANCE : when to stop (default 0.001)\n"                                                \
+    "-h 0|1 : shrinking (default 1)\n"                                                             \
+    "--weights FILE : one weight for each row, which multiplies C\n"                               \
+    "--scale : standardise each feature by the training rows, and store that in the model\n"       \
+    "--folds blocked|shuffled : contiguous folds, for time series (default shuffled)\n"            \
+    "--groups FILE : one name for each row; a group's rows stay in one fold\n"                     \
+    "--seed N : other shuffled folds (default 1, which gives LIBSVM's)\n" RING_USAGE THREADS_USAGE \
+        HELP_USAGE
+
+#endif

@@ -1,0 +1,115 @@
+/* From a rung of a fit to its model and its log. */
+#include <math.h>
+#include <string.h>
+
+#include "learn/fit.h"
+
+/* Lists, class by class, the positions that have a coefficient. */
+static size_t find_support(const struct fit *fit, const struct rung *rung, csvm_model *model,
+                           uint32_t *positions)
+{
+    size_t columns = coefficient_count(model->decision.type, fit->class_count);
+    size_t count = 0;
+    for (size_t c = 0; c < fit->class_count; c++) {
+        struct class_run run = fit->classes[c];
+        for (size_t at = run.first; at < run.first + run.count; at++) {
+            size_t column = 0;
+            while (column < columns && rung->coefficients[column * fit->count + at] == 0)
+                column++;
+            if (column < columns) {
+                positions[count++] = (uint32_t)at;
+                model->decision.class_support[c]++;
+            }
+        }
+    }
+    return count;
+}
+
+static bool assemble(const struct fit *fit, const struct rung *rung, csvm_model *model,
+                     struct pool *pool)
+{
+    const struct training *training = fit->training;
+    csvm_context *context = training->context;
+    uint32_t *positions = pool_take(context, pool, fit->count, sizeof *positions);
+    if (!positions)
+        return false;
+    size_t count = find_support(fit, rung, model, positions);
+    model->support_rows = pool_take(context, &model->storage, count, sizeof(uint32_t));
+    if (!model->support_rows || !model_reserve_support(context, model, count))
+        return false;
+    model->formula = training->options->formula;
+    model->ring = training->ring;
+    memcpy(model->decision.rho, rung->rho,
+           output_count(model->decision.type, fit->class_count) * sizeof(double));
+    for (size_t c = 0; model->labels && c < fit->class_count; c++)
+        model->labels[c] = training->class_labels[fit->classes[c].id];
+    for (size_t s = 0; s < count; s++) {
+        model->support_rows[s] = training->row_of_point[fit->points[positions[s]]];
+        model->support[s] = training->data->rows[model->support_rows[s]];
+        if (model->formula.kind == CSVM_PRECOMPUTED)
+            model->support[s].count = 1; /* its serial number */
+    }
+    for (size_t k = 0; k < coefficient_count(model->decision.type, fit->class_count); k++)
+        for (size_t s = 0; s < count; s++)
+            model->decision.coefficients[k][s] = rung->coefficients[k * fit->count + positions[s]];
+    return true;
+}
+
+static void log_report(struct text *log, const struct report *report)
+{
+    text_format(log, "*\noptimization finished, #iter = %zu\n", report->steps);
+    if (report->implied.name)
+        text_format(log, "%s = %f\n", report->implied.name, report->implied.value);
+    text_format(log, "obj = %f", report->objective);
+    if (!isnan(report->rho))
+        text_format(log, ", rho = %f", report->rho);
+    text_format(log, "\nnSV = %zu, nBSV = %zu\n", report->support, report->bounded);
+}
+
+static bool write_log(const struct fit *fit, const struct rung *rung, const csvm_model *model,
+                      struct text *log)
+{
+    csvm_context *context = fit->training->context;
+    if (!log || !context_root(context)->log.write)
+        return true;
+    for (size_t i = 0; i < fit->report_count; i++)
+        log_report(log, &rung->reports[i]);
+    if (model->labels)
+        text_format(log, "Total nSV = %zu\n", model->decision.support_count);
+    return text_check(context, log);
+}
+
+/* No model holds a number that could not be read back. */
+static bool check_finite(const struct fit *fit, const csvm_model *model)
+{
+    const struct decision *decision = &model->decision;
+    double zero = 0;
+    for (size_t k = 0; k < output_count(decision->type, decision->class_count); k++)
+        zero += 0 * decision->rho[k];
+    for (size_t k = 0; k < coefficient_count(decision->type, decision->class_count); k++)
+        for (size_t s = 0; s < decision->support_count; s++)
+            zero += 0 * decision->coefficients[k][s];
+    return zero == 0 || fail(fit->training->context, CSVM_BAD_INPUT,
+                             "the solution overflows: scale the data, or lower -c");
+}
+
+csvm_model *fit_take_model(const struct fit *fit, size_t rung, struct text *log)
+{
+    struct training *training = fit->training;
+    const struct rung *result = &fit->rungs[rung];
+    for (size_t i = 0; i < fit->report_count; i++) {
+        training->unconverged += result->reports[i].is_unconverged;
+        training->marginless += result->reports[i].is_marginless;
+    }
+    csvm_type type = training->options->type;
+    csvm_model *model =
+        model_new(training->context, type, type_has_classes(type) ? fit->class_count : 2);
+    struct pool pool = {0};
+    if (model && !(assemble(fit, result, model, &pool) && check_finite(fit, model) &&
+                   write_log(fit, result, model, log))) {
+        model_free(model);
+        model = NULL;
+    }
+    pool_free(&pool);
+    return model;
+}

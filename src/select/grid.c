@@ -1,0 +1,271 @@
+#include "select/grid.h"
+
+#include <stdlib.h>
+
+#include "base/number.h"
+#include "base/parallel.h"
+#include "learn/ring_choice.h"
+#include "select/fold_rules.h"
+#include "select/scores.h"
+
+enum { MOST_KEPT_SCALINGS = 20, MOST_TRAININGS = 10000000 };
+
+static const csvm_option AXIS_OPTIONS[CSVM_AXES] = {
+    [CSVM_AXIS_TYPE] = CSVM_TYPE,
+    [CSVM_AXIS_COST] = CSVM_COST,
+    [CSVM_AXIS_GAMMA] = CSVM_GAMMA,
+    [CSVM_AXIS_EPSILON] = CSVM_EPSILON,
+};
+
+static bool take_axes(csvm_context *context, csvm_grid *grid, const csvm_axis_values *axes,
+                      size_t folds, struct pool *pool)
+{
+    const csvm_options *options = &grid->options;
+    const double fixed[CSVM_AXES] = {[CSVM_AXIS_TYPE] = options->type,
+                                     [CSVM_AXIS_COST] = options->cost,
+                                     [CSVM_AXIS_GAMMA] = options->formula.gamma,
+                                     [CSVM_AXIS_EPSILON] = options->epsilon};
+    csvm_options trial = *options;
+    double trainings = (double)folds;
+    for (size_t axis = 0; axis < CSVM_AXES; axis++) {
+        size_t count = grid->counts[axis] = larger(axes[axis].count, 1);
+        const double *values = axes[axis].count > 0 ? axes[axis].values : &fixed[axis];
+        if ((trainings *= (double)count) > MOST_TRAININGS)
+            return fail(context, CSVM_BAD_OPTION, "points times folds is over %d", MOST_TRAININGS);
+        for (size_t i = 0; i < count; i++) {
+            if (!options_set(context, &trial, AXIS_OPTIONS[axis], values[i]))
+                return false;
+            if (axes[axis].count > 0 && axis != CSVM_AXIS_TYPE &&
+                !(values[i] > 0 && isfinite(values[i])))
+                return fail(context, CSVM_BAD_OPTION, "an axis has the value %g", values[i]);
+        }
+        if (!(grid->values[axis] = pool_copy(context, pool, values, count, sizeof *values)))
+            return false;
+    }
+    return true;
+}
+
+static bool build_ladder(csvm_context *context, csvm_grid *grid, struct pool *pool)
+{
+    size_t count = grid->counts[CSVM_AXIS_COST];
+    const double *costs = grid->values[CSVM_AXIS_COST];
+    grid->ladder = pool_copy(context, pool, costs, count, sizeof *costs);
+    grid->rung_of = pool_take(context, pool, count, sizeof *grid->rung_of);
+    if (!grid->ladder || !grid->rung_of)
+        return false;
+    qsort(grid->ladder, count, sizeof *costs, compare_doubles);
+    for (size_t i = 0; i < count; i++)
+        if (i == 0 || grid->ladder[i] != grid->ladder[grid->rung_count - 1])
+            grid->ladder[grid->rung_count++] = grid->ladder[i];
+    for (size_t i = 0; i < count; i++) {
+        const double *rung =
+            bsearch(&costs[i], grid->ladder, grid->rung_count, sizeof *costs, compare_doubles);
+        grid->rung_of[i] = (size_t)(rung - grid->ladder);
+    }
+    return true;
+}
+
+static csvm_type type_at(const csvm_grid *grid, size_t i)
+{
+    return (csvm_type)grid->values[CSVM_AXIS_TYPE][i];
+}
+
+/* The trunk is opened for a circular type if there is one, and its ring then serves them all. */
+static bool choose_trunk_type(csvm_context *context, csvm_grid *grid)
+{
+    grid->options.type = type_at(grid, 0);
+    for (size_t i = 0; i < grid->counts[CSVM_AXIS_TYPE]; i++) {
+        csvm_type type = type_at(grid, i);
+        csvm_type first = type_at(grid, 0);
+        if (type_has_classes(type) ? !type_has_classes(first)
+                                   : outputs_of(type) != outputs_of(first))
+            return fail(context, CSVM_BAD_OPTION, "types %d and %d have no score in common", first,
+                        type);
+        if (type_is_circular(type))
+            grid->options.type = type;
+    }
+    return true;
+}
+
+static bool check_each_type(csvm_context *context, const csvm_grid *grid)
+{
+    for (size_t i = 0; i < grid->counts[CSVM_AXIS_TYPE] && context_ok(context); i++) {
+        csvm_options options;
+        struct training training;
+        csvm_context silent = {.root = context_root(context)};
+        grid_options(grid, (size_t[CSVM_AXES]){[CSVM_AXIS_TYPE] = i}, &options);
+        if (!training_check(&silent, &training, grid->trunk.data, &options))
+            context_record(context, silent.status, "%s", silent.message);
+        training_close(&training);
+    }
+    return context_ok(context);
+}
+
+/* Where each fold's calibration would find the generator in svm-train -v, which takes the folds in
+ * turn. A pair draws once for each of its rows. */
+static bool place_calibrations(csvm_context *context, csvm_grid *grid, struct random random)
+{
+    struct training *trunk = &grid->trunk;
+    if (!grid->options.probability || !type_has_classes(grid->options.type))
+        return true;
+    grid->calibrations = pool_take(context, &trunk->storage, grid->folds.count, sizeof random);
+    for (size_t fold = 0; grid->calibrations && fold < grid->folds.count; fold++) {
+        struct pool pool = {0};
+        struct folds classes;
+        struct row_list others = folds_others(context, &grid->folds, fold, &pool);
+        grid->calibrations[fold] = random;
+        if (others.rows && folds_by_class(trunk, others, &pool, &classes))
+            for (size_t draws = (classes.count - 1) * others.count; draws > 0; draws--)
+                random_next(&random);
+        pool_free(&pool);
+    }
+    return context_ok(context);
+}
+
+static bool scale_folds(csvm_context *context, csvm_grid *grid)
+{
+    size_t count = grid->folds.count;
+    if (!grid->options.scale || count > MOST_KEPT_SCALINGS)
+        return true;
+    grid->scaled = pool_take(context, &grid->trunk.storage, count, sizeof *grid->scaled);
+    for (size_t fold = 0; grid->scaled && fold < count; fold++) {
+        struct training *scaled = &grid->scaled[fold];
+        training_branch(scaled, &grid->trunk, context, &grid->options);
+        struct row_list others = folds_others(context, &grid->folds, fold, &scaled->storage);
+        if (context_ok(context))
+            training_scale(scaled, others.rows, others.count, 1 / (double)count);
+    }
+    return context_ok(context);
+}
+
+static csvm_score usual_metric(const struct training *training)
+{
+    if (training->ring.size > 0)
+        return training->ring.period > 0 ? CSVM_ANGULAR_ERROR : CSVM_CIRCULAR_MAE;
+    return outputs_of(training->options->type) == NUMBER ? CSVM_SQUARED_ERROR : CSVM_ACCURACY;
+}
+
+static bool open_grid(csvm_context *context, csvm_grid *grid, const csvm_data *data, size_t folds,
+                      const csvm_axis_values *axes)
+{
+    struct pool *pool = &grid->storage;
+    struct random random = random_seeded(grid->options.seed);
+    grid->options.weights = pool_copy(context, pool, grid->options.weights,
+                                      grid->options.weight_count, sizeof *grid->options.weights);
+    if (!grid->options.weights ||
+        !take_axes(context, grid, axes, smaller(folds, data->count), pool) ||
+        !build_ladder(context, grid, pool) || !choose_trunk_type(context, grid) ||
+        !training_open(context, &grid->trunk, data, &grid->options) ||
+        !check_each_type(context, grid) ||
+        !choose_folds(&grid->trunk, folds, &random, &grid->folds) ||
+        !place_calibrations(context, grid, random) || !scale_folds(context, grid))
+        return false;
+    size_t chains = grid_chain_count(grid);
+    grid->metric = usual_metric(&grid->trunk);
+    grid->results =
+        pool_take(context, pool, chains * grid->rung_count, RESULT_SIZE * sizeof(double));
+    grid->is_done = pool_take_zeroed(context, pool, chains, sizeof *grid->is_done);
+    return context_ok(context);
+}
+
+csvm_grid *grid_new(csvm_context *context, const csvm_data *data, const csvm_options *options,
+                    size_t folds, const csvm_axis_values *axes)
+{
+    csvm_grid *grid = allocate(context, 1, sizeof *grid);
+    if (!grid)
+        return NULL;
+    grid->options = *options;
+    grid->threads = parallel_threads(context);
+    grid->trunk.is_branch = true; /* nothing to warn of until it is opened */
+    if (open_grid(context, grid, data, folds, axes))
+        return grid;
+    grid_free(grid);
+    return NULL;
+}
+
+void grid_free(csvm_grid *grid)
+{
+    if (!grid)
+        return;
+    for (size_t fold = 0; grid->scaled && fold < grid->folds.count; fold++)
+        training_close(&grid->scaled[fold]);
+    training_close(&grid->trunk);
+    pool_free(&grid->storage);
+    free(grid);
+}
+
+bool grid_set_metric(csvm_context *context, csvm_grid *grid, csvm_score metric)
+{
+    if (grid->done_count > 0)
+        return fail(context, CSVM_BAD_OPTION, "the metric must be set before any chain is run");
+    if (!score_is_mean(metric, grid->options.type, &grid->trunk.ring))
+        return fail(context, CSVM_BAD_OPTION, "that score does not apply to this type and ring");
+    grid->metric = metric;
+    return true;
+}
+
+size_t grid_chain_count(const csvm_grid *grid)
+{
+    return grid->counts[CSVM_AXIS_TYPE] * grid->counts[CSVM_AXIS_GAMMA] *
+           grid->counts[CSVM_AXIS_EPSILON] * grid->folds.count;
+}
+
+size_t grid_first_chain(const csvm_grid *grid, const size_t *point)
+{
+    size_t line = point[CSVM_AXIS_TYPE] * grid->counts[CSVM_AXIS_GAMMA] + point[CSVM_AXIS_GAMMA];
+    return (line * grid->counts[CSVM_AXIS_EPSILON] + point[CSVM_AXIS_EPSILON]) * grid->folds.count;
+}
+
+size_t grid_place_chain(const csvm_grid *grid, size_t chain, size_t *point)
+{
+    size_t line = chain / grid->folds.count;
+    point[CSVM_AXIS_COST] = 0;
+    point[CSVM_AXIS_EPSILON] = line % grid->counts[CSVM_AXIS_EPSILON];
+    line /= grid->counts[CSVM_AXIS_EPSILON];
+    point[CSVM_AXIS_GAMMA] = line % grid->counts[CSVM_AXIS_GAMMA];
+    point[CSVM_AXIS_TYPE] = line / grid->counts[CSVM_AXIS_GAMMA];
+    return chain % grid->folds.count;
+}
+
+double *grid_results(const csvm_grid *grid, size_t chain)
+{
+    return grid->results + chain * grid->rung_count * RESULT_SIZE;
+}
+
+void grid_mark_done(csvm_grid *grid, size_t chain)
+{
+    if (!atomic_exchange(&grid->is_done[chain], true))
+        grid->done_count++;
+}
+
+/* The folds are summed in order, so that the bits do not depend on when each finished. */
+csvm_point_state grid_score(const csvm_grid *grid, const size_t *point, double *score)
+{
+    size_t first = grid_first_chain(grid, point);
+    double sum = 0;
+    double worst = CSVM_POINT_DONE;
+    *score = NAN;
+    for (size_t chain = first; chain < first + grid->folds.count; chain++) {
+        if (!grid->is_done[chain])
+            return CSVM_POINT_PENDING;
+        const double *result =
+            grid_results(grid, chain) + grid->rung_of[point[CSVM_AXIS_COST]] * RESULT_SIZE;
+        sum += result[RESULT_SUM];
+        worst = fmax(worst, result[RESULT_STATE]);
+    }
+    if (worst == CSVM_POINT_FAILED || !isfinite(sum))
+        return CSVM_POINT_FAILED;
+    *score = score_of_sum(grid->metric, sum, grid->trunk.data->count);
+    return (csvm_point_state)worst;
+}
+
+void grid_options(const csvm_grid *grid, const size_t *point, csvm_options *options)
+{
+    *options = grid->options;
+    options->type = type_at(grid, point[CSVM_AXIS_TYPE]);
+    options->cost = grid->values[CSVM_AXIS_COST][point[CSVM_AXIS_COST]];
+    options->formula.gamma = grid->values[CSVM_AXIS_GAMMA][point[CSVM_AXIS_GAMMA]];
+    options->epsilon = grid->values[CSVM_AXIS_EPSILON][point[CSVM_AXIS_EPSILON]];
+    if (!ring_is_given(options))
+        options->ring = grid->trunk.ring;
+}

@@ -1,0 +1,53 @@
+/* Which method works on a block. Pair steps are cheap, and nearly always enough. Once they have
+ * taken a fair part of the time that Newton steps would, those take over, so neither can lose by
+ * much. */
+#include "solver/newton.h"
+
+/* That part, from timing the benchmark's grids: at first, and once a problem has proved hard. */
+static const double FIRST_PATIENCE = 0.2, PATIENCE_IF_HARD = 0.05;
+
+enum { NEWTON_STEPS_PER_VARIABLE = 20 };
+
+static size_t count_free(const struct block *block)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < block->count; i++)
+        count += block_is_free(block, i);
+    return count;
+}
+
+/* The time of one Newton step with this many members, in pair steps; both sides are rough cycles.
+ */
+static double newton_step_cost(const struct block *block, size_t members)
+{
+    double vectors = (double)(block->count * real_size(block->precision)) / WIDEST_VECTOR;
+    double size = (double)members;
+    return 1 + size * (60 + size / 2 + vectors) / (200 + 8 * vectors);
+}
+
+size_t block_solve(csvm_context *context, struct block *block, double goal, size_t most_steps)
+{
+    size_t steps = 0;
+    size_t spent = 0; /* on pair steps, since the last Newton steps */
+    double patience = block->is_hard ? PATIENCE_IF_HARD : FIRST_PATIENCE;
+    while (steps < most_steps && context_ok(context)) {
+        size_t members = count_free(block);
+        double cost = newton_step_cost(block, members);
+        double likely_steps = (double)members + (double)block->count / 4;
+        if (members < MOST_MEMBERS && (double)spent >= patience * cost * likely_steps) {
+            size_t taken =
+                newton_steps(context, block, goal, NEWTON_STEPS_PER_VARIABLE * block->count);
+            steps += (size_t)(cost * (double)taken);
+            block->is_hard = true;
+            spent = 0;
+            patience = 1 + 2 * patience; /* if they did not finish, they may not suit */
+        }
+        size_t allowed = larger(block->count / 2, spent / 4) + 1;
+        size_t taken = pair_steps(block, goal, allowed);
+        steps += taken;
+        spent += taken;
+        if (taken < allowed)
+            break;
+    }
+    return steps;
+}

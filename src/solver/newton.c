@@ -1,0 +1,267 @@
+/* With M the members' matrix, g their slopes and A their groups' indicators, a step d solves
+ * M d = g - A lambda with A' d = 0. Adding a constant within each group to M changes no such step,
+ * and makes M positive definite. With M = R' R we keep z = R'^-1 g and W = R'^-1 A up to date, so
+ * that lambda is a least-squares fit of z by W, and d = R^-1 (z - W lambda). */
+#include "solver/newton.h"
+
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+/* In roundings of the diagonal. It hides the noise of the kernel's values from the factor. */
+static const double RIDGE = 32;
+/* In ridges. A pivot further below 0 means a kernel that is not positive definite. */
+static const double WORST_PIVOT = -1e3;
+
+struct newton {
+    struct block *block;
+    struct triangle factor; /* R */
+    size_t capacity;
+    double ridge, shift;
+    uint32_t *members;
+    bool *is_member;
+    double *z, *w[MOST_GROUPS];
+    double *step, *column;
+    /* Moves that the block's slopes do not show yet. */
+    size_t moved_count;
+    const void **moved_rows;
+    double *moved_by;
+    double *unshown; /* by member */
+    struct pool storage;
+};
+
+static bool open_newton(csvm_context *context, struct block *block, struct newton *newton)
+{
+    size_t capacity = smaller(block->count, MOST_MEMBERS);
+    size_t stride = triangle_stride(capacity);
+    *newton = (struct newton){.block = block, .capacity = capacity, .factor.stride = stride};
+    struct pool *pool = &newton->storage;
+    newton->factor.rows = pool_take(context, pool, capacity * stride, sizeof(double));
+    newton->members = pool_take(context, pool, capacity, sizeof *newton->members);
+    newton->is_member = pool_take_zeroed(context, pool, block->lanes->length, sizeof(bool));
+    newton->moved_rows = pool_take(context, pool, capacity, sizeof *newton->moved_rows);
+    double **vectors[] = {&newton->z,      &newton->w[0],     &newton->w[1],   &newton->step,
+                          &newton->column, &newton->moved_by, &newton->unshown};
+    for (size_t i = 0; i < sizeof vectors / sizeof *vectors; i++)
+        *vectors[i] = pool_take_zeroed(context, pool, stride, sizeof(double));
+
+    for (size_t i = 0; i < block->count; i++)
+        newton->shift = fmax(newton->shift, block_coupling(block, i, i));
+    newton->ridge =
+        RIDGE * (block->precision == SINGLE ? FLT_EPSILON : DBL_EPSILON) * newton->shift;
+    newton->shift = block->groups > 0 ? newton->shift : 0;
+    return context_ok(context) && newton->ridge > 0;
+}
+
+static double dot(const double *a, const double *b, size_t count)
+{
+    double sum = 0;
+#pragma omp simd reduction(+ : sum)
+    for (size_t i = 0; i < count; i++)
+        sum += a[i] * b[i];
+    return sum;
+}
+
+/* Leaves the variable's column of R in newton->column, and returns the square of its pivot. */
+static double try_member(struct newton *newton, size_t variable)
+{
+    const struct block *block = newton->block;
+    size_t size = newton->factor.size;
+    for (size_t i = 0; i < size; i++) {
+        size_t member = newton->members[i];
+        newton->column[i] = block_coupling(block, variable, member) +
+                            newton->shift * (block->group[member] == block->group[variable]);
+    }
+    block->factor_loops->solve_transposed(&newton->factor, newton->column);
+    return block_coupling(block, variable, variable) + newton->shift + newton->ridge -
+           dot(newton->column, newton->column, size);
+}
+
+static void add_member(struct newton *newton, size_t variable, double pivot_squared)
+{
+    const struct block *block = newton->block;
+    size_t size = newton->factor.size++;
+    double pivot = sqrt(fmax(pivot_squared, newton->ridge));
+    newton->z[size] = (block_slope(block, variable) - dot(newton->column, newton->z, size)) / pivot;
+    for (size_t g = 0; g < block->groups; g++)
+        newton->w[g][size] =
+            ((block->group[variable] == g) - dot(newton->column, newton->w[g], size)) / pivot;
+    newton->column[size] = pivot;
+    triangle_append(&newton->factor, newton->column);
+    newton->members[size] = (uint32_t)variable;
+    newton->unshown[size] = 0;
+    newton->is_member[variable] = true;
+}
+
+static void note_move(struct newton *newton, size_t position)
+{
+    newton->moved_rows[newton->moved_count] = block_row(newton->block, newton->members[position]);
+    newton->moved_by[newton->moved_count] = newton->unshown[position];
+    newton->moved_count += newton->unshown[position] != 0;
+    newton->unshown[position] = 0;
+}
+
+static void remove_member(struct newton *newton, size_t position)
+{
+    size_t after = newton->factor.size - position - 1;
+    note_move(newton, position);
+    block_update_bars(newton->block, newton->members[position]);
+    newton->is_member[newton->members[position]] = false;
+    memmove(newton->members + position, newton->members + position + 1, after * sizeof(uint32_t));
+    memmove(newton->unshown + position, newton->unshown + position + 1, after * sizeof(double));
+    double *riders[] = {newton->z, newton->w[0], newton->w[1]};
+    newton->block->factor_loops->remove(&newton->factor, position, riders,
+                                        1 + newton->block->groups);
+}
+
+/* Free variables that the others already span stay out, and may join later as violators. */
+static void enrol_free_variables(struct newton *newton)
+{
+    const struct block *block = newton->block;
+    for (size_t i = 0; i < block->count && newton->factor.size + 1 < newton->capacity; i++) {
+        if (!block_is_free(block, i))
+            continue;
+        double pivot_squared = try_member(newton, i);
+        if (pivot_squared > 4 * newton->ridge)
+            add_member(newton, i, pivot_squared);
+    }
+}
+
+/* Writes z - W lambda. A group with no members has a column of zeros, and is passed over. */
+static void project(const struct newton *newton, const size_t *group_sizes, double *residual)
+{
+    size_t size = newton->factor.size;
+    const double *first = newton->w[0];
+    const double *second = newton->w[1];
+    double a = group_sizes[0] ? dot(first, first, size) : 1;
+    double d = group_sizes[1] ? dot(second, second, size) : 1;
+    double b = group_sizes[0] && group_sizes[1] ? dot(first, second, size) : 0;
+    double p = group_sizes[0] ? dot(first, newton->z, size) : 0;
+    double q = group_sizes[1] ? dot(second, newton->z, size) : 0;
+    double lambda[2] = {(d * p - b * q) / (a * d - b * b), (a * q - b * p) / (a * d - b * b)};
+    for (size_t i = 0; i < size; i++)
+        residual[i] = newton->z[i] - lambda[0] * first[i] - lambda[1] * second[i];
+}
+
+/* Sets newton->step, and leaves R times it in newton->column. */
+static void find_step(struct newton *newton)
+{
+    const struct block *block = newton->block;
+    size_t size = newton->factor.size;
+    size_t group_sizes[MOST_GROUPS] = {0};
+    for (size_t i = 0; block->groups > 0 && i < size; i++)
+        group_sizes[block->group[newton->members[i]]]++;
+    project(newton, group_sizes, newton->column);
+    memcpy(newton->step, newton->column, size * sizeof(double));
+    block->factor_loops->solve(&newton->factor, newton->step);
+
+    /* Rounding must not wear away the equalities. */
+    for (size_t g = 0; g < block->groups; g++) {
+        double total = 0;
+        for (size_t i = 0; i < size; i++)
+            total += block->group[newton->members[i]] == g ? newton->step[i] : 0;
+        double mean = total / (double)larger(group_sizes[g], 1);
+        for (size_t i = 0; i < size; i++)
+            newton->step[i] -= block->group[newton->members[i]] == g ? mean : 0;
+    }
+}
+
+/* Goes along the step as far as the bounds allow. False if it could go all the way. */
+static bool advance_to_bound(struct newton *newton)
+{
+    struct block *block = newton->block;
+    size_t size = newton->factor.size;
+    size_t blocker = size;
+    double length = 1;
+    for (size_t i = 0; i < size; i++) {
+        size_t v = newton->members[i];
+        double speed = fabs(newton->step[i]);
+        double room = newton->step[i] > 0 ? block->high[v] - block->value[v]
+                                          : block->value[v] - block->low[v];
+        if (!(speed < INFINITY))
+            return false;
+        if (room < length * speed) {
+            length = room / speed;
+            blocker = i;
+        }
+    }
+    for (size_t i = 0; i < size; i++) {
+        size_t v = newton->members[i];
+        double value = block_clip(block, v, block->value[v] + length * newton->step[i]);
+        if (i == blocker)
+            value = newton->step[i] > 0 ? block->high[v] : block->low[v];
+        newton->unshown[i] += value - block->value[v];
+        newton->z[i] -= length * newton->column[i];
+        block->value[v] = value;
+    }
+    if (blocker < size)
+        remove_member(newton, blocker);
+    return blocker < size;
+}
+
+static void show_moves(struct newton *newton)
+{
+    for (size_t i = 0; i < newton->factor.size; i++) {
+        note_move(newton, i);
+        block_update_bars(newton->block, newton->members[i]);
+    }
+    newton->block->loops->subtract_rows(newton->block->lanes, newton->moved_rows, newton->moved_by,
+                                        newton->moved_count);
+    newton->moved_count = 0;
+}
+
+/* Of the two ends of the gap, the one that is further from the slope that the members share. */
+static size_t choose_joiner(const struct newton *newton, struct choice choice)
+{
+    const struct block *block = newton->block;
+    for (size_t i = 0; block->groups > 0 && i < newton->factor.size; i++) {
+        if (block->group[newton->members[i]] == choice.group) {
+            double shared = block_slope(block, newton->members[i]);
+            return block_slope(block, choice.first) - shared >=
+                           shared - block_slope(block, choice.last)
+                       ? choice.first
+                       : choice.last;
+        }
+    }
+    return choice.first;
+}
+
+/* A member is the worst violator only through the ridge or rounding, and then z is due a refresh.
+ */
+static bool admit(struct newton *newton, size_t variable)
+{
+    if (newton->is_member[variable]) {
+        for (size_t i = 0; i < newton->factor.size; i++)
+            newton->z[i] = block_slope(newton->block, newton->members[i]);
+        newton->block->factor_loops->solve_transposed(&newton->factor, newton->z);
+        return true;
+    }
+    if (newton->factor.size == newton->capacity)
+        return false;
+    double pivot_squared = try_member(newton, variable);
+    if (!(pivot_squared > WORST_PIVOT * newton->ridge))
+        return false;
+    add_member(newton, variable, pivot_squared);
+    return true;
+}
+
+size_t newton_steps(csvm_context *context, struct block *block, double goal, size_t most_steps)
+{
+    struct newton newton;
+    size_t steps = 0;
+    bool goes_on = open_newton(context, block, &newton);
+    if (goes_on)
+        enrol_free_variables(&newton);
+    while (goes_on) {
+        do {
+            find_step(&newton);
+            steps++;
+        } while (advance_to_bound(&newton));
+        show_moves(&newton);
+        struct choice choice = block_choose(block);
+        goes_on = choice.gap >= goal && steps < most_steps &&
+                  admit(&newton, choose_joiner(&newton, choice));
+    }
+    pool_free(&newton.storage);
+    return steps;
+}

@@ -2,6 +2,9 @@
 
 #include <math.h>
 
+enum { MARGIN_ROUNDS = 4, FEWEST_MARGIN_STEPS = 200000 };
+static const double CLEAR_MARGIN = 10; /* in tolerances */
+
 enum side { POSITIVE, NEGATIVE, SIDES };
 
 /* The problem as the solver takes it. */
@@ -10,6 +13,7 @@ struct posed {
     struct multipliers multipliers;
     struct direction sides[SIDES];
     double room[SIDES]; /* the sum of each side's bounds */
+    double tolerance;   /* that nu-SVC has reached */
 };
 
 bool signed_problem_open(const struct fit *fit, size_t most, struct signed_problem *problem)
@@ -126,6 +130,33 @@ static void keep_coefficients(const struct signed_problem *problem, const struct
         report->implied = (struct implied){"nu", used / (double)problem->count};
 }
 
+static double margin_of(const struct solution *solution)
+{
+    return (solution->rho[0] - solution->rho[1]) / 2;
+}
+
+/* nu-SVC divides by its margin, so a margin near the tolerance would leave only noise. Then we go
+ * on to smaller tolerances, but within a budget, since classes that overlap may have no margin at
+ * all. */
+static bool resolve_margin(struct solver *solver, struct posed *posed, struct stopping stopping,
+                           struct solution *solution)
+{
+    bool converged = solution->converged;
+    stopping.share = 0;
+    stopping.most_steps = larger(FEWEST_MARGIN_STEPS, 2 * solution->steps);
+    posed->tolerance = stopping.tolerance;
+    for (int round = 0; round < MARGIN_ROUNDS && solution->converged &&
+                        margin_of(solution) < CLEAR_MARGIN * posed->tolerance;
+         round++) {
+        stopping.tolerance /= CLEAR_MARGIN * CLEAR_MARGIN;
+        if (!solver_run(solver, &posed->multipliers, stopping, solution))
+            return false;
+        posed->tolerance = solution->converged ? stopping.tolerance : posed->tolerance;
+    }
+    solution->converged = converged;
+    return true;
+}
+
 /* With two groups, their multipliers give rho and a margin (nu-SVC) or a tube (nu-SVR). */
 static struct report keep_solution(const struct fit *fit, const struct signed_problem *problem,
                                    const struct posed *posed, const struct solution *solution,
@@ -135,15 +166,15 @@ static struct report keep_solution(const struct fit *fit, const struct signed_pr
     csvm_type type = training->options->type;
     struct report report = {
         .steps = solution->steps, .objective = solution->objective, .rho = solution->rho[0]};
-    double margin = (solution->rho[0] - solution->rho[1]) / 2;
+    double margin = margin_of(solution);
     double scale = 1;
     if (posed->problem.groups == 2)
         report.rho = (solution->rho[0] + solution->rho[1]) / 2;
     if (type == CSVM_NU_SVR)
         report.implied = (struct implied){"epsilon", -margin};
     if (type == CSVM_NU_SVC) {
-        report.is_marginless = margin <= training->options->tolerance;
-        scale = 1 / (margin > 0 ? margin : training->options->tolerance);
+        report.is_marginless = margin <= posed->tolerance;
+        scale = 1 / (margin > 0 ? margin : posed->tolerance);
         report.implied = (struct implied){"C", scale};
         report.rho *= scale;
         report.objective *= scale * scale;
@@ -164,6 +195,9 @@ static void climb(struct fit *fit, struct signed_problem *problem, struct posed 
         if (i > 0)
             fit_climb(fit, i, &posed->problem, problem->bounds, 1, &posed->multipliers, solver);
         if (!solver_run(solver, &posed->multipliers, fit_stopping(fit, share), &solution))
+            break;
+        if (fit->training->options->type == CSVM_NU_SVC &&
+            !resolve_margin(solver, posed, fit_stopping(fit, share), &solution))
             break;
         rung->reports[output] = keep_solution(fit, problem, posed, &solution, rung->coefficients);
         rung->rho[output] = rung->reports[output].rho;

@@ -285,8 +285,8 @@ static void warn_of_trouble(const struct training *training)
                      (size_t)training->unconverged);
     if (training->marginless > 0 && context_ok(training->context))
         context_warn(training->context,
-                     "%zu sub-problem(s) did not converge to a margin wider than the tolerance, so "
-                     "their results are unreliable; raise -n or lower -e",
+                     "%zu sub-problem(s) did not converge to any margin, so "
+                     "their results are unreliable; raise -n",
                      (size_t)training->marginless);
 }
 

@@ -31,10 +31,10 @@ size_t block_solve(csvm_context *context, struct block *block, double goal, size
     size_t spent = 0; /* on pair steps, since the last Newton steps */
     double patience = block->is_hard ? PATIENCE_IF_HARD : FIRST_PATIENCE;
     while (steps < most_steps && context_ok(context)) {
-        size_t members = count_free(block);
+        size_t members = smaller(count_free(block), MOST_MEMBERS);
         double cost = newton_step_cost(block, members);
         double likely_steps = (double)members + (double)block->count / 4;
-        if (members < MOST_MEMBERS && (double)spent >= patience * cost * likely_steps) {
+        if ((double)spent >= patience * cost * likely_steps) {
             size_t taken =
                 newton_steps(context, block, goal, NEWTON_STEPS_PER_VARIABLE * block->count);
             steps += (size_t)(cost * (double)taken);

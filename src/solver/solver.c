@@ -129,8 +129,9 @@ bool solver_run(struct solver *solver, struct multipliers *multipliers, struct s
     solver->top.variable_count = multipliers->count;
     solver->top.directions = multipliers->directions;
     solver->stopping = stopping;
-    solver->most_steps = solver->steps + larger(FEWEST_STEPS_ALLOWED,
-                                                STEPS_ALLOWED_PER_VARIABLE * multipliers->count);
+    size_t usual_steps =
+        larger(FEWEST_STEPS_ALLOWED, STEPS_ALLOWED_PER_VARIABLE * multipliers->count);
+    solver->most_steps = solver->steps + (stopping.most_steps ? stopping.most_steps : usual_steps);
     solver->first_gap = solver->done = 0;
 
     struct pool scratch = {0};

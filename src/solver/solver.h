@@ -11,7 +11,8 @@ struct stopping {
     double
         tolerance; /* on the gap: LIBSVM's rule with groups, else the largest projected gradient */
     bool shrinking;
-    double share; /* of the whole call's progress */
+    double share;      /* of the whole call's progress */
+    size_t most_steps; /* 0 for the usual limit */
 };
 
 struct solution {

@@ -12,6 +12,7 @@ struct block {
     const struct factor_loops *factor_loops;
     enum precision precision;
     bool is_hard; /* pair steps have proved slow on this problem */
+    size_t spent; /* on pair steps, since they last finished a block or Newton steps ran */
     size_t count, capacity, groups;
     char *matrix;
     size_t stride;                         /* bytes between rows */
@@ -30,8 +31,10 @@ bool block_load(csvm_context *context, struct block *block, struct matrix *matri
 void block_free(struct block *block);
 
 /* Works until the block's own gap is below `goal`, or for about as long as `most_steps` pair steps
- * take. Returns its work, in the same unit. */
-size_t block_solve(csvm_context *context, struct block *block, double goal, size_t most_steps);
+ * take. Newton steps cost most to start, so they go on to `final_goal`. Returns the work done, in
+ * pair steps. */
+size_t block_solve(csvm_context *context, struct block *block, double goal, double final_goal,
+                   size_t most_steps);
 
 /* The block's gap. With groups it lies between `first`, to raise, and `last`, to lower. */
 struct choice {

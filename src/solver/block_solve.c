@@ -25,27 +25,27 @@ static double newton_step_cost(const struct block *block, size_t members)
     return 1 + size * (60 + size / 2 + vectors) / (200 + 8 * vectors);
 }
 
-size_t block_solve(csvm_context *context, struct block *block, double goal, size_t most_steps)
+size_t block_solve(csvm_context *context, struct block *block, double goal, double final_goal,
+                   size_t most_steps)
 {
     size_t steps = 0;
-    size_t spent = 0; /* on pair steps, since the last Newton steps */
     double patience = block->is_hard ? PATIENCE_IF_HARD : FIRST_PATIENCE;
     while (steps < most_steps && context_ok(context)) {
-        size_t members = smaller(count_free(block), MOST_MEMBERS);
+        size_t members = count_free(block);
         double cost = newton_step_cost(block, members);
         double likely_steps = (double)members + (double)block->count / 4;
-        if ((double)spent >= patience * cost * likely_steps) {
+        if ((double)block->spent >= patience * cost * likely_steps) {
             size_t taken =
-                newton_steps(context, block, goal, NEWTON_STEPS_PER_VARIABLE * block->count);
+                newton_steps(context, block, final_goal, NEWTON_STEPS_PER_VARIABLE * block->count);
             steps += (size_t)(cost * (double)taken);
             block->is_hard = true;
-            spent = 0;
+            block->spent = 0;
             patience = 1 + 2 * patience; /* if they did not finish, they may not suit */
         }
-        size_t allowed = larger(block->count / 2, spent / 4) + 1;
+        size_t allowed = larger(block->count / 2, block->spent / 4) + 1;
         size_t taken = pair_steps(block, goal, allowed);
         steps += taken;
-        spent += taken;
+        block->spent = taken < allowed ? 0 : block->spent + taken;
         if (taken < allowed)
             break;
     }

@@ -7,12 +7,14 @@
 /* These numbers come from timing the benchmark's tasks, and the optimum is flat around them. */
 enum { SMALLEST_SET = 256, POINTS_PER_MEMBER = 6, ROUNDS_BETWEEN_SHRINKS = 3 };
 enum { STEPS_PER_MEMBER = 20, STEPS_PER_MEMBER_IF_WHOLE = 200 };
-static const size_t LARGEST_SET[PRECISIONS] = {[SINGLE] = 1536, [DOUBLE] = 1280};
-static const double BLOCK_GAP_SHARE = 0.1;   /* of the level's gap, to which a block is solved */
-static const double BLOCK_GOAL_SHARE = 0.3;  /* but no further than this much of the goal */
-static const double CHILD_GAP_SHARE = 0.001; /* likewise for a shrunken level */
-static const double MOST_KEPT = 0.7;         /* of the variables, for a shrinking to pay */
-static const double MOST_NOISE = 0.25;       /* of the tolerance, in a single-precision result */
+static const size_t USUAL_LIMIT[PRECISIONS] = {[SINGLE] = 1536, [DOUBLE] = 1280};
+static const double BLOCK_GAP_SHARE = 0.1;  /* of the level's gap, to which a block is solved */
+static const double BLOCK_GOAL_SHARE = 0.3; /* but no further than this much of the goal */
+static const double WHOLE_GOAL_SHARE = 0.9; /* or this much, if the block is the whole level */
+static const double CHILD_GAP_SHARE =
+    0.001;                             /* of the level's gap, to which a shrunken one is solved */
+static const double MOST_KEPT = 0.7;   /* of the variables, for a shrinking to pay */
+static const double MOST_NOISE = 0.25; /* of the tolerance, in a single-precision result */
 
 /* Single precision goes on for as long as it makes real progress, or can finish the job. */
 static bool is_too_coarse(const struct solver *solver, double gap)
@@ -22,16 +24,25 @@ static bool is_too_coarse(const struct solver *solver, double gap)
            !(noise < MOST_NOISE * solver->stopping.tolerance || 10 * noise < gap);
 }
 
-/* A block should cost a small part of the update that follows it, and hold the free variables. */
-static size_t set_size(const struct solver *solver, const struct level *level)
+struct set_plan {
+    size_t size, newcomers;
+};
+
+/* A block should cost a small part of the update that follows it, and hold the free variables. A
+ * hard problem gains little from any block that lacks some of those, so there they come first. */
+static struct set_plan plan_set(const struct solver *solver, const struct level *level)
 {
     size_t free_count = 0;
     for (size_t i = 0; i < solver->set->count; i++)
         free_count += level_is_free(level, level->variables[solver->set->variables[i]]);
-    size_t size =
-        larger(larger(level->point_count / POINTS_PER_MEMBER, 2 * free_count), SMALLEST_SET);
-    return smaller(pieces_of(size, MOST_TILE_POINTS) * MOST_TILE_POINTS,
-                   LARGEST_SET[solver->precision]);
+    size_t size = larger(level->point_count / POINTS_PER_MEMBER, SMALLEST_SET);
+    size = larger(smaller(size, USUAL_LIMIT[solver->precision]), 2 * free_count);
+    bool is_hard = solver->block.is_hard || solver->block.spent > 0;
+    size = smaller(pieces_of(size, MOST_TILE_POINTS) * MOST_TILE_POINTS,
+                   is_hard ? LARGEST_BLOCK : USUAL_LIMIT[solver->precision]);
+    if (!is_hard || 2 * free_count <= size)
+        return (struct set_plan){size, size / 2};
+    return (struct set_plan){size, larger(size - smaller(free_count, size), size / 8)};
 }
 
 /* Takes the block's values back into the level, as changes. */
@@ -57,14 +68,14 @@ static bool work_on_block(struct solver *solver, struct level *level, size_t siz
     if (!block_load(solver->context, &solver->block, solver->matrix, solver->precision,
                     solver->problem, level, solver->survey, set))
         return false;
-    if (set->count == level->variable_count)
-        solver->steps += block_solve(solver->context, &solver->block, 0.9 * goal,
-                                     STEPS_PER_MEMBER_IF_WHOLE * set->count);
-    else
-        solver->steps +=
-            block_solve(solver->context, &solver->block,
-                        fmax(BLOCK_GAP_SHARE * solver->survey->gap, BLOCK_GOAL_SHARE * goal),
-                        STEPS_PER_MEMBER * set->count);
+    bool is_whole = set->count == level->variable_count;
+    double final_goal = (is_whole ? WHOLE_GOAL_SHARE : BLOCK_GOAL_SHARE) * goal;
+    double block_goal = fmax(is_whole ? 0 : BLOCK_GAP_SHARE * solver->survey->gap, final_goal);
+    final_goal =
+        fmax(final_goal, fmin(block_goal, 10 * noise_in_f(solver))); /* no use below that */
+    solver->steps +=
+        block_solve(solver->context, &solver->block, block_goal, final_goal,
+                    (is_whole ? STEPS_PER_MEMBER_IF_WHOLE : STEPS_PER_MEMBER) * set->count);
     unload_block(solver, level);
     return spread_changes(solver, level);
 }
@@ -124,19 +135,19 @@ enum outcome solve_level(struct solver *solver, struct level *level, double goal
 {
     for (size_t round = 1;; round++) {
         enum outcome outcome = FAILED;
-        size_t size = set_size(solver, level);
-        survey_level(solver->survey, solver->problem, level, size / 2);
+        struct set_plan plan = plan_set(solver, level);
+        survey_level(solver->survey, solver->problem, level, plan.newcomers);
         if (is_finished(solver, goal, &outcome))
             return outcome;
 
         size_t active = level->variable_count;
-        if (solver->stopping.shrinking && active > size && round % ROUNDS_BETWEEN_SHRINKS == 0)
+        if (solver->stopping.shrinking && active > plan.size && round % ROUNDS_BETWEEN_SHRINKS == 0)
             active = survey_active(solver->survey, level, solver->listed);
         if ((double)active < MOST_KEPT * (double)level->variable_count) {
             outcome = solve_shrunk(solver, level, active, goal);
             if (outcome == TOO_COARSE || outcome == FAILED)
                 return outcome;
-        } else if (!work_on_block(solver, level, size, goal)) {
+        } else if (!work_on_block(solver, level, plan.size, goal)) {
             return FAILED;
         } else if (solver->changes.count == 0) {
             return solver->precision == SINGLE ? TOO_COARSE : STALLED;

@@ -16,7 +16,6 @@ static const double WORST_PIVOT = -1e3;
 struct newton {
     struct block *block;
     struct triangle factor; /* R */
-    size_t capacity;
     double ridge, shift;
     uint32_t *members;
     bool *is_member;
@@ -32,9 +31,9 @@ struct newton {
 
 static bool open_newton(csvm_context *context, struct block *block, struct newton *newton)
 {
-    size_t capacity = smaller(block->count, MOST_MEMBERS);
+    size_t capacity = block->count;
     size_t stride = triangle_stride(capacity);
-    *newton = (struct newton){.block = block, .capacity = capacity, .factor.stride = stride};
+    *newton = (struct newton){.block = block, .factor.stride = stride};
     struct pool *pool = &newton->storage;
     newton->factor.rows = pool_take(context, pool, capacity * stride, sizeof(double));
     newton->members = pool_take(context, pool, capacity, sizeof *newton->members);
@@ -118,7 +117,7 @@ static void remove_member(struct newton *newton, size_t position)
 static void enrol_free_variables(struct newton *newton)
 {
     const struct block *block = newton->block;
-    for (size_t i = 0; i < block->count && newton->factor.size + 1 < newton->capacity; i++) {
+    for (size_t i = 0; i < block->count; i++) {
         if (!block_is_free(block, i))
             continue;
         double pivot_squared = try_member(newton, i);
@@ -236,8 +235,6 @@ static bool admit(struct newton *newton, size_t variable)
         newton->block->factor_loops->solve_transposed(&newton->factor, newton->z);
         return true;
     }
-    if (newton->factor.size == newton->capacity)
-        return false;
     double pivot_squared = try_member(newton, variable);
     if (!(pivot_squared > WORST_PIVOT * newton->ridge))
         return false;

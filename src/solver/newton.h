@@ -6,8 +6,6 @@
 
 #include "solver/block.h"
 
-enum { MOST_MEMBERS = 1024 };
-
 /* Returns how many steps it took. It may stop short of `goal`, but never makes things worse. */
 size_t newton_steps(csvm_context *context, struct block *block, double goal, size_t most_steps);
 

@@ -56,7 +56,8 @@ static size_t copy_segment(const struct block_job *job, struct patch *patch, siz
 static void fill_through_cache(const struct block_job *job, struct workspace *workspace,
                                struct patch *patch, void *const *lines)
 {
-    for (size_t i = 0; i < patch->rows; i++) /* lanes past the last column must hold numbers */
+    const size_t rows = patch->rows;
+    for (size_t i = 0; i < rows; i++) /* lanes past the last column must hold numbers */
         memset(lines[i], 0, TILE_BYTES);
     for (size_t start = 0; start < patch->columns;)
         start = copy_segment(job, patch, start);
@@ -64,7 +65,7 @@ static void fill_through_cache(const struct block_job *job, struct workspace *wo
     uint32_t missing[MOST_LEASES];
     void *missing_lines[MOST_LEASES];
     size_t count = 0;
-    for (size_t i = 0; i < patch->rows; i++) {
+    for (size_t i = 0; i < rows; i++) {
         missing[count] = sources[i];
         missing_lines[count] = lines[i];
         count += patch->missing[i];

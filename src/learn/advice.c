@@ -40,8 +40,8 @@ static bool is_too_large(struct kernel_formula formula, double size)
                                           : size * size > LARGEST_PLAIN_SQUARE;
 }
 
-void warn_if_unscaled(const csvm_context *context, const csvm_data *data,
-                      struct kernel_formula formula)
+static void warn_if_unscaled(const csvm_context *context, const csvm_data *data,
+                             struct kernel_formula formula)
 {
     if (formula.kind == CSVM_PRECOMPUTED || !context->warnings.write)
         return;
@@ -55,4 +55,16 @@ void warn_if_unscaled(const csvm_context *context, const csvm_data *data,
                      "feature %d runs from %g to %g; unscaled data trains slowly and predicts "
                      "badly, so use svm-scale first",
                      range.index, range.least, range.greatest);
+}
+
+csvm_options settle_options(const csvm_context *context, const csvm_options *options,
+                            const csvm_data *data)
+{
+    csvm_options settled = *options;
+    int largest_index = data_largest_index(data);
+    if (settled.formula.gamma == 0 && largest_index > 0)
+        settled.formula.gamma = 1.0 / largest_index;
+    if (!options->scale)
+        warn_if_unscaled(context, data, settled.formula);
+    return settled;
 }

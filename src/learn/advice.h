@@ -1,11 +1,13 @@
-/* Warnings about data that will train badly, given before the time is spent. */
+/* What LIBSVM leaves to its programs, and so svm.h does not do. */
 #ifndef LEARN_ADVICE_H
 #define LEARN_ADVICE_H
 
 #include "data/data.h"
-#include "simd/simd.h"
+#include "learn/options.h"
 
-void warn_if_unscaled(const csvm_context *context, const csvm_data *data,
-                      struct kernel_formula formula);
+/* The options with the default gamma filled in. Warns of unscaled data, before the time is spent.
+ */
+csvm_options settle_options(const csvm_context *context, const csvm_options *options,
+                            const csvm_data *data);
 
 #endif

@@ -1,0 +1,187 @@
+/* csvm.h: data, readers and outputs. */
+#include "api/export.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/number.h"
+#include "data/arrays.h"
+#include "io/output.h"
+#include "io/reader.h"
+#include "io/row_syntax.h"
+#include "io/side_files.h"
+
+static const char OUTPUT_COMPLAINT[] = "can't open output file";
+
+struct csvm_reader {
+    struct source source;
+    size_t labels_per_row;
+    bool has_rows;
+    char path[];
+};
+
+csvm_status csvm_data_from_dense(csvm_context *context, size_t rows, size_t columns,
+                                 const double *values, const double *labels, csvm_data **data)
+{
+    context_begin(context);
+    *data = data_from_arrays(context, &(struct arrays){rows, columns, NULL, NULL, values, labels});
+    return context->status;
+}
+
+csvm_status csvm_data_from_sparse(csvm_context *context, size_t rows, const size_t *starts,
+                                  const int *columns, const double *values, const double *labels,
+                                  csvm_data **data)
+{
+    context_begin(context);
+    *data = data_from_arrays(context, &(struct arrays){rows, 0, starts, columns, values, labels});
+    return context->status;
+}
+
+csvm_status csvm_data_read(csvm_context *context, const char *path, csvm_data **data)
+{
+    context_begin(context);
+    *data = read_data_file(context, path);
+    return context->status;
+}
+
+csvm_status csvm_data_set_weights(csvm_context *context, csvm_data *data, const double *weights)
+{
+    context_begin(context);
+    data_set_weights(context, data, weights);
+    return context->status;
+}
+
+csvm_status csvm_data_set_groups(csvm_context *context, csvm_data *data, const double *groups)
+{
+    context_begin(context);
+    data_set_numbered_groups(context, data, groups);
+    return context->status;
+}
+
+csvm_status csvm_data_read_weights(csvm_context *context, csvm_data *data, const char *path)
+{
+    context_begin(context);
+    read_weights(context, data, path);
+    return context->status;
+}
+
+csvm_status csvm_data_read_groups(csvm_context *context, csvm_data *data, const char *path)
+{
+    context_begin(context);
+    read_groups(context, data, path);
+    return context->status;
+}
+
+size_t csvm_data_rows(const csvm_data *data)
+{
+    return data->count;
+}
+
+const double *csvm_data_labels(const csvm_data *data)
+{
+    return data->labels;
+}
+
+size_t csvm_data_line(const csvm_data *data, size_t row)
+{
+    return data->lines[row];
+}
+
+void csvm_data_free(csvm_data *data)
+{
+    data_free(data);
+}
+
+csvm_status csvm_reader_open(csvm_context *context, const char *path, size_t labels_per_row,
+                             csvm_reader **reader)
+{
+    context_begin(context);
+    size_t path_size = strlen(path) + 1;
+    *reader = allocate(context, 1, sizeof **reader + path_size);
+    if (!*reader)
+        return context->status;
+    (*reader)->labels_per_row = labels_per_row;
+    if (!source_open(context, &(*reader)->source, memcpy((*reader)->path, path, path_size),
+                     "input")) {
+        csvm_reader_close(*reader);
+        *reader = NULL;
+    }
+    return context->status;
+}
+
+csvm_status csvm_reader_next(csvm_context *context, csvm_reader *reader, size_t most_rows,
+                             csvm_data **batch)
+{
+    context_begin(context);
+    *batch = data_new(context, reader->source.name, reader->labels_per_row);
+    if (*batch && (!read_batch(context, &reader->source, larger(most_rows, 1), *batch) ||
+                   (*batch)->count == 0)) {
+        data_free(*batch);
+        *batch = NULL;
+    }
+    reader->has_rows |= *batch != NULL;
+    if (!reader->has_rows)
+        context_record(context, CSVM_BAD_INPUT, "%s: no rows", reader->source.name);
+    return context->status;
+}
+
+void csvm_reader_close(csvm_reader *reader)
+{
+    if (reader)
+        source_close(&reader->source);
+    free(reader);
+}
+
+csvm_status csvm_output_check(csvm_context *context, const char *path)
+{
+    context_begin(context);
+    output_check(context, path, OUTPUT_COMPLAINT);
+    return context->status;
+}
+
+csvm_status csvm_output_open(csvm_context *context, const char *path, csvm_output **output)
+{
+    context_begin(context);
+    *output = output_open(context, path, OUTPUT_COMPLAINT);
+    return context->status;
+}
+
+void csvm_output_text(csvm_output *output, const char *text)
+{
+    text_add(&output->buffer, text);
+}
+
+void csvm_output_number(csvm_output *output, double value)
+{
+    text_add_number(&output->buffer, value);
+}
+
+void csvm_output_rounded(csvm_output *output, double value, int digits)
+{
+    text_add_rounded(&output->buffer, value,
+                     digits >= 1 && digits < ALL_DIGITS ? digits : ALL_DIGITS);
+}
+
+void csvm_output_features(csvm_output *output, const csvm_data *data, size_t row)
+{
+    add_pairs(&output->buffer, data->rows[row]);
+}
+
+csvm_status csvm_output_flush(csvm_context *context, csvm_output *output)
+{
+    context_begin(context);
+    output_flush(context, output, NULL);
+    return context->status;
+}
+
+csvm_status csvm_output_commit(csvm_context *context, csvm_output *output)
+{
+    context_begin(context);
+    output_commit(context, output);
+    return context->status;
+}
+
+void csvm_output_close(csvm_output *output)
+{
+    output_close(output);
+}

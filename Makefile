@@ -42,6 +42,7 @@ WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wstrict-pr
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -fPIC -fvisibility=hidden -ffp-contract=off -MMD -MP \
           $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -fopenmp
+PROGRAM_LIBS := -Wl,--as-needed -lcsv -lm
 
 # Each vector loop is compiled once for each instruction set and precision.
 SETS := baseline $(if $(filter x86_64%,$(shell $(CC) -dumpmachine 2>/dev/null)),avx2 avx512)
@@ -50,7 +51,7 @@ FLAGS_avx512 := -mavx512f -mfma
 LOOPS := $(wildcard src/simd/*_loops.c)
 VARIANTS := $(foreach set,$(SETS),$(set)_32 $(set)_64)
 
-CORE := $(filter-out src/cli/% src/search/% $(LOOPS),$(wildcard src/*/*.c)) csvm.c svm.c
+CORE := $(filter-out src/cli/% src/search/% src/report/% $(LOOPS),$(wildcard src/*/*.c)) csvm.c svm.c
 OBJECTS := $(CORE:%.c=$(BUILD)/%.o) $(foreach variant,$(VARIANTS),$(LOOPS:%.c=$(BUILD)/%.$(variant).o))
 # svm-grid's own files, with one of the two ways of running chains: make MPI=1 for many machines.
 RANKS := $(if $(filter 1,$(MPI)),mpi,one)
@@ -66,11 +67,13 @@ $(PROGRAMS) $(LIBRARIES): %: $(BUILD)/%
 	@rm -f $@ && cp $< $@
 
 $(filter-out %/svm-grid,$(PROGRAMS:%=$(BUILD)/%)): %: %.o $(CLI_OBJECTS) $(BUILD)/libsvm.a
-	$(call QUIET,LD)$(LINK) $^ -lm -o $@
+	$(call QUIET,LD)$(LINK) $(filter %.o,$^) $(filter %.a,$^) $(PROGRAM_LIBS) -o $@
+
+$(BUILD)/svm-predict: $(patsubst %.c,$(BUILD)/%.o,$(wildcard src/report/*.c))
 
 $(BUILD)/svm-grid-one $(BUILD)/svm-grid-mpi: $(BUILD)/svm-grid-%: $(BUILD)/svm-grid.o \
     $(BUILD)/src/search/ranks_%.o $(GRID_SOURCES:%.c=$(BUILD)/%.o) $(CLI_OBJECTS) $(BUILD)/libsvm.a
-	$(call QUIET,LD)$(LINK) $^ -lm -o $@
+	$(call QUIET,LD)$(LINK) $^ $(PROGRAM_LIBS) -o $@
 
 $(BUILD)/svm-grid-mpi: private CC = $(MPICC)
 $(BUILD)/src/search/ranks_mpi.o: private CC = $(MPICC)
@@ -118,6 +121,7 @@ bench: all needs-bench $(BUILD)/svm-grid-mpi
 	python3 bench/run.py --data "$(DATA)" $(BENCH_FLAGS)
 
 include scripts/install.mk scripts/lint.mk tests/tests.mk
+-include python/python.mk examples/paper/paper.mk tests/faults/faults.mk
 
 clean:
 	rm -rf build $(PROGRAMS) $(LIBRARIES)

@@ -1,15 +1,13 @@
-/* csvm.h: contexts, options, rings, models and scores. The rest of it is in src/api/. */
+/* csvm.h: contexts, options, rings and scores. The rest of it is in src/api/. */
 #include "api/export.h"
 
 #include <stdlib.h>
 
 #include "base/parallel.h"
-#include "io/model_file.h"
+#include "data/presets.h"
 #include "learn/advice.h"
 #include "learn/ring_choice.h"
 #include "model/codes.h"
-#include "model/predict.h"
-#include "model/probability.h"
 #include "select/jobs.h"
 #include "select/scores.h"
 
@@ -138,6 +136,11 @@ double csvm_ring_label(const csvm_ring *ring, int place)
     return ring->labels[place];
 }
 
+const csvm_preset *csvm_preset_named(const char *name)
+{
+    return preset_named(name);
+}
+
 int csvm_ring_distance(int size, int place, int other)
 {
     return ring_distance(size, place, other);
@@ -156,130 +159,6 @@ int csvm_code(int size, int place, int column)
 int csvm_code_decode(int size, const double *values)
 {
     return code_decode(size, values);
-}
-
-csvm_status csvm_train(csvm_context *context, const csvm_data *data, const csvm_options *options,
-                       csvm_model **model)
-{
-    context_begin(context);
-    csvm_options settled = settle_options(context, options, data);
-    struct random random = random_seeded(options->seed);
-    *model = train_model(context, data, &settled, &random);
-    if (*model && !options->scale &&
-        !rows_own(context, &(*model)->storage, (*model)->support,
-                  (*model)->decision.support_count)) {
-        model_free(*model);
-        *model = NULL;
-    }
-    return context->status;
-}
-
-csvm_status csvm_model_save(csvm_context *context, const csvm_model *model, const char *path)
-{
-    context_begin(context);
-    model_save(context, model, path);
-    return context->status;
-}
-
-csvm_status csvm_model_check_path(csvm_context *context, const char *path)
-{
-    context_begin(context);
-    model_check_path(context, path);
-    return context->status;
-}
-
-csvm_status csvm_model_load(csvm_context *context, const char *path, csvm_model **model)
-{
-    context_begin(context);
-    *model = model_load(context, path);
-    return context->status;
-}
-
-csvm_status csvm_model_to_text(csvm_context *context, const csvm_model *model, char **text)
-{
-    context_begin(context);
-    *text = NULL;
-    csvm_output *output = output_in_memory(context);
-    if (output && model_write(context, model, output)) {
-        *text = output->buffer.bytes;
-        output->buffer = (struct text){0};
-    }
-    output_close(output);
-    return context->status;
-}
-
-csvm_status csvm_model_from_text(csvm_context *context, const char *text, csvm_model **model)
-{
-    context_begin(context);
-    struct source source;
-    *model = source_open_string(context, &source, "the model's text", text)
-                 ? model_read(context, &source)
-                 : NULL;
-    source_close(&source);
-    return context->status;
-}
-
-void csvm_model_free(csvm_model *model)
-{
-    model_free(model);
-}
-
-csvm_type csvm_model_type(const csvm_model *model)
-{
-    return model->decision.type;
-}
-
-size_t csvm_model_classes(const csvm_model *model)
-{
-    return model->decision.class_count;
-}
-
-const double *csvm_model_labels(const csvm_model *model)
-{
-    return model->labels;
-}
-
-size_t csvm_model_support_vectors(const csvm_model *model)
-{
-    return model->decision.support_count;
-}
-
-size_t csvm_model_outputs(const csvm_model *model)
-{
-    return output_count(model->decision.type, model->decision.class_count);
-}
-
-int csvm_model_is_calibrated(const csvm_model *model)
-{
-    return decision_is_calibrated(&model->decision);
-}
-
-double csvm_model_laplace_scale(const csvm_model *model)
-{
-    return decision_laplace_scale(&model->decision);
-}
-
-const csvm_ring *csvm_model_ring(const csvm_model *model)
-{
-    return model->ring.size > 0 ? &model->ring : NULL;
-}
-
-csvm_status csvm_predict(csvm_context *context, const csvm_model *model, const csvm_data *data,
-                         double *labels, double *values, double *angles)
-{
-    context_begin(context);
-    model_predict(context, model, data, NULL, data->count,
-                  (struct predictions){labels, values, angles, NULL});
-    return context->status;
-}
-
-csvm_status csvm_predict_probabilities(csvm_context *context, const csvm_model *model,
-                                       const csvm_data *data, double *labels, double *probabilities)
-{
-    context_begin(context);
-    model_predict(context, model, data, NULL, data->count,
-                  (struct predictions){labels, NULL, NULL, probabilities});
-    return context->status;
 }
 
 csvm_status csvm_scores_new(csvm_context *context, const csvm_model *model, csvm_scores **scores)

@@ -7,6 +7,7 @@
 #define CSVM_H
 
 #include <stddef.h>
+#include <stdint.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -44,7 +45,8 @@ typedef enum csvm_type {
     CSVM_CIRCULAR,
     CSVM_BINARY_RELEVANCE,
     CSVM_CIRCULAR_ADJACENT,
-    CSVM_ONE_VS_ALL
+    CSVM_ONE_VS_ALL,
+    CSVM_CIRCULAR_SVR
 } csvm_type;
 
 typedef enum csvm_kernel {
@@ -80,6 +82,8 @@ void csvm_context_set_progress(csvm_context *context, csvm_progress_callback *pr
 /* Arrays are copied, and column j becomes feature j + 1. `labels` may be NULL for prediction. */
 csvm_status csvm_data_from_dense(csvm_context *context, size_t rows, size_t columns,
                                  const double *values, const double *labels, csvm_data **data);
+csvm_status csvm_data_from_floats(csvm_context *context, size_t rows, size_t columns,
+                                  const float *values, const double *labels, csvm_data **data);
 /* Compressed sparse rows: row i is entries starts[i] to starts[i + 1] - 1, in rising columns.
  * Zeros that are listed are kept, as the precomputed kernel needs, with its serials in column 0. */
 csvm_status csvm_data_from_sparse(csvm_context *context, size_t rows, const size_t *starts,
@@ -94,6 +98,10 @@ csvm_status csvm_data_set_groups(csvm_context *context, csvm_data *data, const d
 /* The same from files with one line per row. A group's line is its name, which may be any text. */
 csvm_status csvm_data_read_weights(csvm_context *context, csvm_data *data, const char *path);
 csvm_status csvm_data_read_groups(csvm_context *context, csvm_data *data, const char *path);
+/* Says that label i stands for word i; or, with a period, that the angle i * period / count does.
+ * The model keeps the words. For a circular type, give the ring as numbers too. */
+csvm_status csvm_data_name_labels(csvm_context *context, csvm_data *data, const char *const *words,
+                                  size_t count, double period);
 size_t csvm_data_rows(const csvm_data *data);
 const double *csvm_data_labels(const csvm_data *data);
 /* The row's line in its file, for messages. */
@@ -130,24 +138,28 @@ void csvm_output_close(csvm_output *output);
 /* ---- Options --------------------------------------------------------------------------------- */
 
 typedef enum csvm_option {
-    CSVM_TYPE,          /* -s, a csvm_type: CSVM_C_SVC */
-    CSVM_KERNEL,        /* -t, a csvm_kernel: CSVM_RBF */
-    CSVM_DEGREE,        /* -d: 3 */
-    CSVM_GAMMA,         /* -g: 0, which means 1 / (the largest feature index) */
-    CSVM_COEF0,         /* -r: 0 */
-    CSVM_COST,          /* -c: 1 */
-    CSVM_NU,            /* -n: 0.5 */
-    CSVM_EPSILON,       /* -p: 0.1 */
-    CSVM_PROBABILITY,   /* -b, 0 or 1: 0 */
-    CSVM_CACHE_SIZE,    /* -m, in MiB for the whole call: 100 */
-    CSVM_TOLERANCE,     /* -e: 0.001 */
-    CSVM_SHRINKING,     /* -h, 0 or 1: 1 */
-    CSVM_SCALE,         /* --scale, 0 or 1: 0 */
-    CSVM_SEED,          /* --seed: 1, which gives LIBSVM's folds */
-    CSVM_BLOCKED_FOLDS, /* --folds blocked, 0 or 1: 0 */
-    CSVM_PERIOD,        /* --period: none */
-    CSVM_SECTORS        /* --sectors: the period if that is a whole number up to 60, else 16 */
+    CSVM_TYPE,        /* -s, a csvm_type: CSVM_C_SVC */
+    CSVM_KERNEL,      /* -t, a csvm_kernel: CSVM_RBF */
+    CSVM_DEGREE,      /* -d: 3 */
+    CSVM_GAMMA,       /* -g: 0, which means 1 / (the largest feature index) */
+    CSVM_COEF0,       /* -r: 0 */
+    CSVM_COST,        /* -c: 1 */
+    CSVM_NU,          /* -n: 0.5 */
+    CSVM_EPSILON,     /* -p: 0.1 */
+    CSVM_PROBABILITY, /* -b, 0 or 1: 0 */
+    CSVM_CACHE_SIZE,  /* -m, in MiB for the whole call: 100 */
+    CSVM_TOLERANCE,   /* -e: 0.001 */
+    CSVM_SHRINKING,   /* -h, 0 or 1: 1 */
+    CSVM_SCALE,       /* --scale, 0 or 1: 0 */
+    CSVM_SEED,        /* --seed: 1, which gives LIBSVM's folds */
+    CSVM_FOLDS,       /* --folds, a csvm_folds: CSVM_USUAL_FOLDS */
+    CSVM_PERIOD,      /* --period: none */
+    CSVM_SECTORS      /* --sectors: the period if that is a whole number up to 60, else 16 */
 } csvm_option;
+
+/* The usual folds are LIBSVM's shuffled ones, except that types 5 to 9 are calibrated on folds that
+ * are contiguous within each class. */
+typedef enum csvm_folds { CSVM_USUAL_FOLDS, CSVM_BLOCKED_FOLDS, CSVM_SHUFFLED_FOLDS } csvm_folds;
 
 /* NULL if there is no memory. The defaults are those above. */
 csvm_options *csvm_options_new(void);
@@ -176,6 +188,16 @@ double csvm_ring_period(const csvm_ring *ring);
 /* Places run from 0 to size - 1. A label that is not on the ring has place -1. */
 int csvm_ring_place(const csvm_ring *ring, double label);
 double csvm_ring_label(const csvm_ring *ring, int place);
+
+/* The words of "compass8", "compass16", "weekdays" or "months", in order; NULL for another name.
+ * Some have a second, long spelling. The period is 0 for a ring that has none. */
+typedef struct csvm_preset {
+    const char *name;
+    size_t count;
+    const char *const *words, *const *long_words;
+    double period;
+} csvm_preset;
+const csvm_preset *csvm_preset_named(const char *name);
 
 /* The steps between two places: the loss matrix. */
 int csvm_ring_distance(int size, int place, int other);
@@ -213,20 +235,53 @@ double csvm_model_laplace_scale(const csvm_model *model);
 /* NULL if the model has no ring. It belongs to the model. */
 const csvm_ring *csvm_model_ring(const csvm_model *model);
 
-/* Fills, for each row, whichever of these is not NULL. No result depends on the other rows.
- *   labels  the predicted label, or number; +1 or -1 for one-class
- *   values  csvm_model_outputs() decision values
- *   angles  the direction of the row's point in the plane, or its sector's centre for a type that
- *           has no plane: an angle if the ring has a period, else a fractional place. Needs a ring.
- */
-csvm_status csvm_predict(csvm_context *context, const csvm_model *model, const csvm_data *data,
-                         double *labels, double *values, double *angles);
+/* The word that a label stands for, or NULL if the model's labels are plain numbers. */
+const char *csvm_model_word(const csvm_model *model, double label);
+/* The columns of a model that was trained on a table: 0 is the label, and then come the features.
+ * NULL past the last, and for any other model. */
+const char *csvm_model_column(const csvm_model *model, size_t column);
 
-/* For a calibrated model that is no regression. `probabilities` gets csvm_model_classes() values
- * per row, or P(normal) and P(outlier), and a classifier's label is its most probable class. */
-csvm_status csvm_predict_probabilities(csvm_context *context, const csvm_model *model,
-                                       const csvm_data *data, double *labels,
-                                       double *probabilities);
+/* A model's numbers, laid out as LIBSVM's are. They belong to the model. */
+typedef struct csvm_model_parts {
+    csvm_kernel kernel;
+    int degree;
+    double gamma, coef0;
+    size_t columns;                      /* of coefficients */
+    const double *const *coefficients;   /* [column][support vector] */
+    const double *rho;                   /* by output, from which it is taken */
+    const double *sigmoid_a, *sigmoid_b; /* LIBSVM's probA and probB, or NULL */
+    const int *class_support;            /* support vectors by class, for one against one */
+    const uint32_t *support_rows;        /* their training rows, from 0; NULL if it was loaded */
+    const size_t *steps;                 /* of the solver, by sub-problem; NULL if it was loaded */
+    size_t sub_problems;
+} csvm_model_parts;
+void csvm_model_view(const csvm_model *model, csvm_model_parts *parts);
+/* The support vectors, after any scaling, as csvm_data_from_sparse takes rows. Returns the number
+ * of values, and only counts them if `starts` is NULL. */
+size_t csvm_model_copy_support(const csvm_model *model, size_t *starts, int *columns,
+                               double *values);
+
+/* What to predict for each row. Leave NULL what is not wanted. */
+typedef struct csvm_predictions {
+    double *labels; /* the class, or number; +1 or -1 for one-class */
+    double *values; /* csvm_model_outputs() decision values */
+    /* The direction of the row's point in the plane, or its sector's centre for a type that has no
+     * plane: an angle if the ring has a period, else a fractional place. Needs a ring. */
+    double *angles;
+    /* That point's x and y, for a circular type. Place c owns the directions from 2 pi c / size. */
+    double *points;
+    /* csvm_model_classes() values, or P(normal) and P(outlier), from a calibrated model that is no
+     * regression. For types 0 and 1, asking for them makes the label the most probable class. */
+    double *probabilities;
+    /* The first and last label, in ring order, of a run of classes that holds the truth with
+     * probability `coverage`. Needs a calibrated model of types 5 to 9, with a ring. */
+    double *arcs;
+    double coverage;
+} csvm_predictions;
+
+/* No result depends on the other rows. */
+csvm_status csvm_predict(csvm_context *context, const csvm_model *model, const csvm_data *data,
+                         const csvm_predictions *predictions);
 
 /* ---- Scores and cross-validation ------------------------------------------------------------- */
 

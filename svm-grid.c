@@ -13,7 +13,7 @@ static const char USAGE[] =
     "Finds the C and gamma with the best cross-validated score.\n"
     "-log2c BEGIN,END,STEP|null : the exponents of 2 for C (default -5,15,2)\n"
     "-log2g BEGIN,END,STEP|null : likewise for gamma (default 3,-15,-2)\n"
-    "-log2p BEGIN,END,STEP|null : likewise for type 3's epsilon (default null)\n"
+    "-log2p BEGIN,END,STEP|null : likewise for the epsilon of types 3 and 9 (default null)\n"
     "-v N : the number of folds (default 5)\n"
     "--metric NAME : accuracy, circular-mae, large-errors, angular-error or mse (default:\n"
     "        angular-error with a period, circular-mae with a ring, else accuracy or mse)\n"
@@ -101,8 +101,9 @@ static void read_request(struct program *program, const char *const *words, stru
 
     const struct axis *types = &search->axes[CSVM_AXIS_TYPE];
     if (search_shows(search, CSVM_AXIS_EPSILON) &&
-        axis_find(types, CSVM_EPSILON_SVR) == types->count)
-        program_fail(program, "-log2p needs -s 3");
+        axis_find(types, CSVM_EPSILON_SVR) == types->count &&
+        axis_find(types, CSVM_CIRCULAR_SVR) == types->count)
+        program_fail(program, "-log2p needs -s 3 or 9");
     if (!search_shows(search, CSVM_AXIS_COST) && !search_shows(search, CSVM_AXIS_GAMMA) &&
         !search_shows(search, CSVM_AXIS_EPSILON))
         program_fail(program, "-log2c and -log2g should not be null simultaneously");

@@ -25,7 +25,7 @@ struct svm_problem {
 
 enum { C_SVC, NU_SVC, ONE_CLASS, EPSILON_SVR, NU_SVR };
 /* circsvm's own types. The circular ones use the default ring of the labels. */
-enum { CIRCULAR_SVC = 5, CIRCULAR_BR, CIRCULAR_SVC_ADJACENT, ONE_VS_ALL };
+enum { CIRCULAR_SVC = 5, CIRCULAR_BR, CIRCULAR_SVC_ADJACENT, ONE_VS_ALL, CIRCULAR_SVR };
 enum { LINEAR, POLY, RBF, SIGMOID, PRECOMPUTED };
 
 /* Fields that the type and kernel do not use are never read. */

@@ -28,7 +28,7 @@ int main(void)
                  csvm_options_set(context, options, CSVM_SECTORS, 12) ||
                  csvm_data_from_dense(context, ROWS, FEATURES, points, degrees, &data) ||
                  csvm_train(context, data, options, &model) ||
-                 csvm_predict(context, model, data, NULL, NULL, angles);
+                 csvm_predict(context, model, data, &(csvm_predictions){.angles = angles});
     if (failed && context)
         fprintf(stderr, "%s\n", csvm_context_message(context));
     for (int row = 0; !failed && row < ROWS; row += SHOWN_EVERY)

@@ -34,6 +34,8 @@ list_system_packages() {
         *clang*) need "clang libomp-dev binutils" has_openmp ;;
         *) need "gcc libc6-dev" has_openmp ;;
         esac
+        need libcsv-dev compiles '#include <csv.h>
+            int main(void) { return 0; }'
         ;;
     test*)
         list_system_packages mpi
@@ -55,6 +57,9 @@ list_system_packages() {
         ;;
     mpi)
         need "libopenmpi-dev openmpi-bin" command -v "${MPICC:-mpicc}"
+        ;;
+    paper)
+        need_python
         ;;
     bench)
         list_system_packages mpi
@@ -101,7 +106,8 @@ fi
 [ -z "$missing" ] || install_system_packages
 for goal; do
     case $goal in
-    test*) from_pypi test-tools test libsvm-official==3.37.0 pytest==8.3.4 ;;
-    lint) from_pypi lint-tools lint ruff==0.8.4 mypy==1.14.1 ;;
+    test*) from_pypi test-tools test $(cat tests/requirements.txt) ;;
+    paper) from_pypi paper-tools paper $(cat examples/paper/requirements.txt) ;;
+    lint) from_pypi lint-tools lint $(cat scripts/lint-requirements.txt) ;;
     esac
 done

@@ -70,8 +70,8 @@ struct predictions predict(const csvm_model *model, const struct sample *sample)
     struct predictions found = {outputs, scratch(rows, sizeof(double)),
                                 scratch(rows * outputs, sizeof(double)),
                                 csvm_model_ring(model) ? scratch(rows, sizeof(double)) : NULL};
-    require_ok(csvm_predict(test_context, model, sample_data(sample), found.labels, found.values,
-                            found.angles));
+    require_ok(csvm_predict(test_context, model, sample_data(sample),
+                            &(csvm_predictions){found.labels, found.values, found.angles}));
     return found;
 }
 

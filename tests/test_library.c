@@ -131,7 +131,8 @@ START_TEST(overflow_in_prediction_is_an_error)
     const csvm_model *model = train(&sample, &settings);
     sample.x[7][0].value = 1e200;
     double *labels = scratch((size_t)sample.rows, sizeof *labels);
-    ck_assert_int_eq(csvm_predict(test_context, model, sample_data(&sample), labels, NULL, NULL),
+    ck_assert_int_eq(csvm_predict(test_context, model, sample_data(&sample),
+                                  &(csvm_predictions){.labels = labels}),
                      CSVM_BAD_INPUT);
     require_contains(csvm_context_message(test_context), "row 8");
 }
@@ -146,7 +147,8 @@ START_TEST(probabilities_sum_to_one_and_pick_the_label)
     size_t classes = csvm_model_classes(model);
     double *labels = scratch((size_t)sample.rows, sizeof(double));
     double *row = scratch((size_t)sample.rows * classes, sizeof(double));
-    require_ok(csvm_predict_probabilities(test_context, model, sample_data(&sample), labels, row));
+    require_ok(csvm_predict(test_context, model, sample_data(&sample),
+                            &(csvm_predictions){.labels = labels, .probabilities = row}));
     for (int i = 0; i < sample.rows; i++, row += classes) {
         double sum = 0;
         size_t likeliest = 0;

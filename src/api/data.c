@@ -28,6 +28,15 @@ csvm_status csvm_data_from_dense(csvm_context *context, size_t rows, size_t colu
     return context->status;
 }
 
+csvm_status csvm_data_from_floats(csvm_context *context, size_t rows, size_t columns,
+                                  const float *values, const double *labels, csvm_data **data)
+{
+    context_begin(context);
+    *data = data_from_arrays(context,
+                             &(struct arrays){rows, columns, .labels = labels, .floats = values});
+    return context->status;
+}
+
 csvm_status csvm_data_from_sparse(csvm_context *context, size_t rows, const size_t *starts,
                                   const int *columns, const double *values, const double *labels,
                                   csvm_data **data)
@@ -69,6 +78,14 @@ csvm_status csvm_data_read_groups(csvm_context *context, csvm_data *data, const 
 {
     context_begin(context);
     read_groups(context, data, path);
+    return context->status;
+}
+
+csvm_status csvm_data_name_labels(csvm_context *context, csvm_data *data, const char *const *words,
+                                  size_t count, double period)
+{
+    context_begin(context);
+    data_name_labels(context, data, (struct words){(const char **)words, count}, period);
     return context->status;
 }
 

@@ -67,6 +67,11 @@ void *pool_copy(csvm_context *context, struct pool *pool, const void *from, size
     return block && count > 0 ? memcpy(block, from, count * size) : block;
 }
 
+char *pool_string(csvm_context *context, struct pool *pool, const char *string)
+{
+    return pool_copy(context, pool, string, strlen(string) + 1, 1);
+}
+
 void pool_adopt(struct pool *pool, struct pool *from)
 {
     while (from->newest) {

@@ -17,6 +17,7 @@ void *pool_take(csvm_context *context, struct pool *pool, size_t count, size_t s
 void *pool_take_zeroed(csvm_context *context, struct pool *pool, size_t count, size_t size);
 void *pool_copy(csvm_context *context, struct pool *pool, const void *from, size_t count,
                 size_t size);
+char *pool_string(csvm_context *context, struct pool *pool, const char *string);
 /* As pool_take, for memory that the caller can do without. */
 void *pool_try(struct pool *pool, size_t bytes);
 /* Moves the blocks of `from` into `pool`. */

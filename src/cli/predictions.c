@@ -13,7 +13,7 @@ bool is_regression(const csvm_model *model)
 bool has_plane(const csvm_model *model)
 {
     csvm_type type = csvm_model_type(model);
-    return type == CSVM_CIRCULAR || type == CSVM_CIRCULAR_ADJACENT || type == CSVM_BINARY_RELEVANCE;
+    return type >= CSVM_CIRCULAR && type != CSVM_ONE_VS_ALL;
 }
 
 static void write_name(csvm_output *output, const char *prefix, double number)
@@ -93,12 +93,9 @@ void predictions_add(struct predictions_file *file, const csvm_data *batch, csvm
 {
     struct program *program = file->program;
     csvm_context *context = program->context;
-    if (file->wanted.probabilities)
-        program_check(program, csvm_predict_probabilities(context, file->model, batch, file->labels,
-                                                          file->extras));
-    else
-        program_check(program, csvm_predict(context, file->model, batch, file->labels, file->extras,
-                                            file->angles));
+    csvm_predictions to = {.labels = file->labels, .angles = file->angles};
+    *(file->wanted.probabilities ? &to.probabilities : &to.values) = file->extras;
+    program_check(program, csvm_predict(context, file->model, batch, &to));
     size_t rows = csvm_data_rows(batch);
     csvm_scores_add(scores, rows, csvm_data_labels(batch), file->labels, file->angles);
     for (size_t row = 0; row < rows; row++)

@@ -43,8 +43,8 @@ static bool take_fold_option(struct arguments *arguments, struct training_reques
         request->is_blocked = strcmp(arguments_text(arguments), "blocked") == 0;
         if (!request->is_blocked && strcmp(arguments->value, "shuffled") != 0)
             arguments_refuse(arguments, "neither blocked nor shuffled");
-        csvm_options_set(program->context, program->options, CSVM_BLOCKED_FOLDS,
-                         request->is_blocked);
+        csvm_options_set(program->context, program->options, CSVM_FOLDS,
+                         request->is_blocked ? CSVM_BLOCKED_FOLDS : CSVM_SHUFFLED_FOLDS);
     } else if (arguments_is(arguments, "--groups")) {
         request->inputs[GROUPS_FILE] = arguments_text(arguments);
     } else if (arguments_is(arguments, "--held-out")) {

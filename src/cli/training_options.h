@@ -47,7 +47,8 @@ void train_and_save(struct program *program, const csvm_data *data, const char *
     "        5 -- circular SVM\n"                                                                  \
     "        6 -- circular binary relevance\n"                                                     \
     "        7 -- circular SVM with the two adjacent constraints only\n"                           \
-    "        8 -- C-SVC, one against all\n"
+    "        8 -- C-SVC, one against all\n"                                                        \
+    "        9 -- circular regression: epsilon-SVR on the cosine and sine\n"
 
 #define TRAINING_USAGE(CACHE)                                                                      \
     "-t KERNEL : the kernel (default 2)\n"                                                         \
@@ -59,7 +60,7 @@ void train_and_save(struct program *program, const csvm_data *data, const char *
     "-d DEGREE : (default 3)\n"                                                                    \
     "-r COEF0 : (default 0)\n"                                                                     \
     "-n NU : for types 1, 2 and 4 (default 0.5)\n"                                                 \
-    "-p EPSILON : the half-width of type 3's tube (default 0.1)\n"                                 \
+    "-p EPSILON : the half-width of the tube, for types 3 and 9 (default 0.1)\n"                   \
     "-b 0|1 : also fit probabilities, for types 0 to 4 (default 0)\n"                              \
     "-wLABEL WEIGHT : multiplies C for that class (default 1)\n"                                   \
     "-m MB : the most memory for cached kernel values (default " CACHE ")\n"                       \

@@ -13,7 +13,7 @@
 _Static_assert(sizeof(struct entry) == sizeof(struct svm_node) &&
                    offsetof(struct entry, value) == offsetof(struct svm_node, value),
                "rows are used where they lie");
-_Static_assert((int)NU_SVR == (int)CSVM_NU_SVR && (int)ONE_VS_ALL == (int)CSVM_ONE_VS_ALL &&
+_Static_assert((int)NU_SVR == (int)CSVM_NU_SVR && (int)CIRCULAR_SVR == (int)CSVM_CIRCULAR_SVR &&
                    (int)PRECOMPUTED == (int)CSVM_PRECOMPUTED,
                "the two APIs number types and kernels alike");
 

@@ -32,8 +32,9 @@ static struct row copy_row(const struct arrays *arrays, size_t row, struct entry
     size_t count = 0;
     for (size_t i = start; i < end; i++) {
         int column = arrays->starts ? arrays->columns[i] : (int)(i - start);
-        entries[count] = (struct entry){column + 1, arrays->values[i]};
-        count += arrays->starts || arrays->values[i] != 0;
+        double value = arrays->floats ? arrays->floats[i] : arrays->values[i];
+        entries[count] = (struct entry){column + 1, value};
+        count += arrays->starts || value != 0;
     }
     return (struct row){entries, count};
 }
@@ -71,6 +72,19 @@ bool data_set_weights(csvm_context *context, csvm_data *data, const double *weig
     if (copy)
         data->weights = copy;
     return copy != NULL;
+}
+
+bool data_name_labels(csvm_context *context, csvm_data *data, struct words words, double period)
+{
+    if (words.count == 0 || !(period >= 0 && isfinite(period)) || is_table(data->columns))
+        return fail(context, CSVM_BAD_OPTION,
+                    "naming labels needs some words, a period of 0 or more, and no table");
+    struct columns columns = {.label = {.name = "label", .period = period, .words = words}};
+    for (size_t i = 0; i < data->count; i++)
+        if (!column_word(&columns.label, data->labels[i]))
+            return fail_at_row(context, data, i, "label %.15g has no word", data->labels[i]);
+    data->columns = columns_copy(context, &data->storage, &columns);
+    return data->columns != NULL;
 }
 
 struct keyed_row {

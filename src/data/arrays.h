@@ -2,7 +2,7 @@
 #ifndef DATA_ARRAYS_H
 #define DATA_ARRAYS_H
 
-#include "data/data.h"
+#include "data/columns.h"
 
 struct arrays {
     size_t rows;
@@ -11,10 +11,12 @@ struct arrays {
     const int *columns;   /* sparse: the column of each value */
     const double *values;
     const double *labels; /* may be NULL */
+    const float *floats;  /* dense: in place of `values` */
 };
 
 csvm_data *data_from_arrays(csvm_context *context, const struct arrays *arrays);
 bool data_set_weights(csvm_context *context, csvm_data *data, const double *weights);
+bool data_name_labels(csvm_context *context, csvm_data *data, struct words words, double period);
 
 /* Rows whose keys compare equal share a group. There is one key of `size` bytes for each row. */
 bool data_set_groups(csvm_context *context, csvm_data *data, const void *keys, size_t size,

@@ -11,7 +11,7 @@ csvm_data *data_new(csvm_context *context, const char *file, size_t labels_per_r
     if (!data)
         return NULL;
     data->labels_per_row = labels_per_row;
-    if (file && !(data->file = pool_copy(context, &data->storage, file, strlen(file) + 1, 1))) {
+    if (file && !(data->file = pool_string(context, &data->storage, file))) {
         free(data);
         return NULL;
     }

@@ -16,7 +16,7 @@ struct __attribute__((may_alias)) entry {
     double value;
 };
 
-/* Indices rise, and values are finite. */
+/* Indices rise, and values are finite, but for the gaps in a table. */
 struct row {
     const struct entry *entries;
     size_t count;
@@ -31,7 +31,8 @@ struct csvm_data {
     double *weights;  /* NULL for all 1 */
     uint32_t *groups; /* numbered from 0 as they first appear, or NULL */
     size_t group_count;
-    const char *file; /* NULL for arrays */
+    const char *file;              /* NULL for arrays */
+    const struct columns *columns; /* NULL unless it is a table, or its labels are words */
     struct pool storage;
 };
 

@@ -35,10 +35,13 @@ static bool assemble(const struct fit *fit, const struct rung *rung, csvm_model 
         return false;
     size_t count = find_support(fit, rung, model, positions);
     model->support_rows = pool_take(context, &model->storage, count, sizeof(uint32_t));
-    if (!model->support_rows || !model_reserve_support(context, model, count))
+    model->steps = pool_take(context, &model->storage, fit->report_count, sizeof *model->steps);
+    if (!model->support_rows || !model->steps || !model_reserve_support(context, model, count))
         return false;
     model->formula = training->options->formula;
     model->ring = training->ring;
+    for (; model->sub_problems < fit->report_count; model->sub_problems++)
+        model->steps[model->sub_problems] = rung->reports[model->sub_problems].steps;
     memcpy(model->decision.rho, rung->rho,
            output_count(model->decision.type, fit->class_count) * sizeof(double));
     for (size_t c = 0; model->labels && c < fit->class_count; c++)

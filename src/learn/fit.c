@@ -78,25 +78,26 @@ static bool arrange(struct fit *fit, const uint32_t *rows)
     return true;
 }
 
-static void run_single_problem(void *job, size_t item)
+double fit_nanoseconds(const struct fit *fit)
+{
+    double values = 4 * (double)fit->ladder.count * (double)fit->count * (double)fit->count;
+    return matrix_nanoseconds(&fit->training->matrix, values);
+}
+
+static void run_circular(void *fit, size_t item)
 {
     (void)item;
-    struct fit *fit = job;
-    if (outputs_of(fit->training->options->type) == PLANE)
-        train_circular(fit);
-    else
-        train_classless(fit);
+    train_circular(fit);
 }
 
 static bool run_trainer(struct fit *fit)
 {
-    const struct training *training = fit->training;
-    csvm_type type = training->options->type;
-    if (type_has_classes(type) && outputs_of(type) != PLANE)
+    csvm_type type = fit->training->options->type;
+    if (!type_has_classes(type) || type == CSVM_CIRCULAR_SVR)
+        return train_on_all_rows(fit);
+    if (outputs_of(type) != PLANE)
         return train_binary_problems(fit);
-    double values = 4 * (double)fit->ladder.count * (double)fit->count * (double)fit->count;
-    return parallel_for(training->context, 1, matrix_nanoseconds(&training->matrix, values),
-                        run_single_problem, fit);
+    return parallel_for(fit->training->context, 1, fit_nanoseconds(fit), run_circular, fit);
 }
 
 bool fit_run(struct fit *fit, struct training *training, const uint32_t *rows, size_t count,

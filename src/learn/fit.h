@@ -58,7 +58,10 @@ struct fit {
 /* The trainers. */
 bool train_binary_problems(struct fit *fit);
 bool train_circular(struct fit *fit);
-bool train_classless(struct fit *fit);
+bool train_on_all_rows(struct fit *fit);
+
+/* A rough guess at the time of a problem over all the rows. */
+double fit_nanoseconds(const struct fit *fit);
 
 /* Trains on the listed rows. Any thread may call it. Close the fit even if this fails. */
 bool fit_run(struct fit *fit, struct training *training, const uint32_t *rows, size_t count,

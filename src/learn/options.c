@@ -34,8 +34,9 @@ static const char *value_fault(csvm_option option, double value)
         return is_whole(value, 0, 1) ? NULL : "shrinking != 0 and shrinking != 1";
     case CSVM_PROBABILITY:
         return is_whole(value, 0, 1) ? NULL : "probability != 0 and probability != 1";
+    case CSVM_FOLDS:
+        return is_whole(value, 0, CSVM_SHUFFLED_FOLDS) ? NULL : "unknown kind of folds";
     case CSVM_SCALE:
-    case CSVM_BLOCKED_FOLDS:
         return is_whole(value, 0, 1) ? NULL : "neither 0 nor 1";
     case CSVM_SEED:
         return is_whole(value, 0, INT_MAX - 1)
@@ -103,8 +104,8 @@ bool options_set(csvm_context *context, csvm_options *options, csvm_option optio
     case CSVM_SEED:
         options->seed = (uint32_t)value;
         return true;
-    case CSVM_BLOCKED_FOLDS:
-        options->blocked_folds = value != 0;
+    case CSVM_FOLDS:
+        options->folds = (csvm_folds)value;
         return true;
     case CSVM_PERIOD:
         options->period = value;
@@ -148,7 +149,7 @@ const char *options_fault(const csvm_options *options)
         return "C <= 0";
     if (type_uses_nu(options->type) && !(options->nu > 0 && options->nu <= 1))
         return "nu <= 0 or nu > 1";
-    if (options->type == CSVM_EPSILON_SVR && !(options->epsilon >= 0))
+    if (type_uses_epsilon(options->type) && !(options->epsilon >= 0))
         return "p < 0";
     if (options->type == CSVM_NU_SVR && isinf(options->cost))
         return "nu-SVR needs a finite C";

@@ -13,7 +13,8 @@ struct csvm_options {
     csvm_type type;
     struct kernel_formula formula;
     double cost, nu, epsilon, cache_size, tolerance;
-    bool shrinking, probability, scale, blocked_folds;
+    bool shrinking, probability, scale;
+    csvm_folds folds;
     uint32_t seed;
     struct class_weight *weights;
     size_t weight_count;

@@ -74,13 +74,13 @@ static double gain_of(const csvm_options *options)
 {
     if (type_uses_nu(options->type))
         return 0;
-    return options->type == CSVM_EPSILON_SVR ? -options->epsilon : 1;
+    return type_uses_epsilon(options->type) ? -options->epsilon : 1;
 }
 
 static bool pose(const struct fit *fit, struct signed_problem *problem, struct posed *posed)
 {
     const csvm_options *options = fit->training->options;
-    bool is_regression = outputs_of(options->type) == NUMBER;
+    bool is_regression = type_uses_epsilon(options->type) || options->type == CSVM_NU_SVR;
     bool sides_apart = options->type == CSVM_NU_SVC || options->type == CSVM_NU_SVR;
     *posed = (struct posed){
         .problem = {.dimensions = 1,
@@ -221,20 +221,4 @@ bool signed_problem_solve(struct fit *fit, struct signed_problem *problem, size_
     if (has_positive && (has_negative || fit->training->options->type == CSVM_ONE_CLASS))
         climb(fit, problem, &posed, output, share);
     return context_ok(fit->training->context);
-}
-
-bool train_classless(struct fit *fit)
-{
-    const struct training *training = fit->training;
-    bool is_regression = outputs_of(training->options->type) == NUMBER;
-    struct signed_problem problem;
-    bool ok = signed_problem_open(fit, fit->count, &problem);
-    for (size_t at = 0; ok && at < fit->count; at++) {
-        double label = training->data->labels[training->row_of_point[fit->points[at]]];
-        signed_problem_add(fit, at, is_regression ? label : 1, 0, &problem);
-    }
-    fit->report_count = 1;
-    ok = ok && signed_problem_solve(fit, &problem, 0, 1);
-    pool_free(&problem.storage);
-    return ok;
 }

@@ -81,3 +81,8 @@ double place_of_direction(int size, struct plane_point point)
         place += size;
     return place < size ? place : 0;
 }
+
+double direction_of_place(int size, double place)
+{
+    return 2 * M_PI * (place + 0.5) / size;
+}

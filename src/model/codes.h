@@ -31,4 +31,7 @@ int sector_of(int size, struct plane_point point);
 /* The point's direction as a place in [0, size), at which class centres are whole numbers. */
 double place_of_direction(int size, struct plane_point point);
 
+/* The reverse, in radians. */
+double direction_of_place(int size, double place);
+
 #endif

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "model/codes.h"
 
 size_t decision_groups(const struct decision *decision)
 {
@@ -117,16 +116,21 @@ double decision_classless(const struct decision *decision, const double *values)
     return decision_class(decision, values) == 0 ? 1 : -1;
 }
 
-double decision_place(const struct decision *decision, const double *values)
+struct plane_point decision_point(const struct decision *decision, const double *values)
 {
     int size = (int)decision->class_count;
     if (outputs_of(decision->type) == PLANE)
-        return place_of_direction(size, (struct plane_point){values[0], values[1]});
+        return (struct plane_point){values[0], values[1]};
     struct plane_point sum = {0, 0};
     for (int column = 0; column < code_columns(size); column++) {
         struct plane_point normal = column_normal(size, column);
         sum.x += values[column] * normal.x;
         sum.y += values[column] * normal.y;
     }
-    return place_of_direction(size, sum);
+    return sum;
+}
+
+double decision_place(const struct decision *decision, const double *values)
+{
+    return place_of_direction((int)decision->class_count, decision_point(decision, values));
 }

@@ -3,6 +3,7 @@
 #ifndef MODEL_DECISION_H
 #define MODEL_DECISION_H
 
+#include "model/codes.h"
 #include "model/types.h"
 
 /* It owns nothing, so svm.c can make one from the fields of an svm_model. */
@@ -35,7 +36,8 @@ size_t decision_class(const struct decision *decision, const double *values);
 /* The prediction of a type that has no classes. */
 double decision_classless(const struct decision *decision, const double *values);
 
-/* For a circular type: the direction of the outputs' point in the plane, as a fractional place. */
+/* For a circular type: the outputs' point in the plane, and its direction as a fractional place. */
+struct plane_point decision_point(const struct decision *decision, const double *values);
 double decision_place(const struct decision *decision, const double *values);
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef MODEL_MODEL_H
 #define MODEL_MODEL_H
 
+#include "data/columns.h"
 #include "data/transform.h"
 #include "kernel/points.h"
 #include "model/decision.h"
@@ -21,8 +22,10 @@ struct csvm_model {
     csvm_ring ring;
     struct transform
         *transform; /* for rows to be predicted, or NULL; the support has been through it */
+    const struct columns *columns; /* as the training data had them, or NULL */
     struct row *support;
-    uint32_t *support_rows; /* where each came in the training data; NULL if loaded */
+    uint32_t *support_rows;      /* where each came in the training data; NULL if loaded */
+    size_t *steps, sub_problems; /* of the solver; likewise */
     _Atomic(struct prepared_support *) prepared; /* made by the first prediction */
     struct pool storage;
 };

@@ -19,7 +19,7 @@ struct job {
     const uint32_t *which;
     size_t count, item_rows;
     size_t outputs, columns;
-    struct predictions predictions;
+    csvm_predictions predictions;
     atomic_size_t first_overflow; /* a row of the data, or SIZE_MAX */
 };
 
@@ -78,7 +78,7 @@ static double label_of(const struct job *job, const struct scratch *scratch, con
 static void decode_row(struct job *job, const struct scratch *scratch, size_t lane, size_t at)
 {
     const csvm_model *model = job->model;
-    struct predictions to = job->predictions;
+    csvm_predictions to = job->predictions;
     double *values = to.values ? to.values + at * job->outputs : scratch->values;
     bool finite = true;
     for (size_t k = 0; k < job->outputs; k++) {
@@ -92,6 +92,9 @@ static void decode_row(struct job *job, const struct scratch *scratch, size_t la
     double label = label_of(job, scratch, values, at);
     if (to.labels)
         to.labels[at] = label;
+    if (to.points)
+        memcpy(to.points + 2 * at, (struct plane_point[]){decision_point(&model->decision, values)},
+               sizeof(struct plane_point));
     if (to.angles)
         to.angles[at] = ring_angle(&model->ring, type_is_circular(model->decision.type)
                                                      ? decision_place(&model->decision, values)
@@ -148,6 +151,8 @@ static bool check_request(const struct job *job)
     if (job->predictions.angles && model->ring.size == 0)
         return fail(job->context, CSVM_BAD_OPTION,
                     "the model has no ring, so it predicts no angles");
+    if (job->predictions.points && !type_is_circular(model->decision.type))
+        return fail(job->context, CSVM_BAD_OPTION, "only a circular type has a plane");
     if (job->predictions.probabilities && !decision_has_probabilities(&model->decision))
         return fail(job->context, CSVM_BAD_OPTION, "the model has no probabilities");
     if (model->formula.kind != CSVM_PRECOMPUTED)
@@ -160,7 +165,7 @@ static bool check_request(const struct job *job)
 }
 
 bool model_predict(csvm_context *context, const csvm_model *model, const csvm_data *data,
-                   const uint32_t *which, size_t count, struct predictions predictions)
+                   const uint32_t *which, size_t count, csvm_predictions predictions)
 {
     const struct decision *decision = &model->decision;
     size_t tiles = pieces_of(count, TILE_ROWS * ITEMS_PER_THREAD * parallel_threads(context));

@@ -4,14 +4,9 @@
 
 #include "model/model.h"
 
-/* As csvm.h describes them; any may be NULL. */
-struct predictions {
-    double *labels, *values, *angles, *probabilities;
-};
-
 /* Predicts the rows `which` of `data`, or its first `count` if that is NULL. Results are in
  * that order. */
 bool model_predict(csvm_context *context, const csvm_model *model, const csvm_data *data,
-                   const uint32_t *which, size_t count, struct predictions predictions);
+                   const uint32_t *which, size_t count, csvm_predictions predictions);
 
 #endif

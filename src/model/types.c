@@ -15,6 +15,7 @@ static const struct {
     [CSVM_BINARY_RELEVANCE] = {"circular_br", CODE_COLUMNS},
     [CSVM_CIRCULAR_ADJACENT] = {"csvm_adjacent", PLANE},
     [CSVM_ONE_VS_ALL] = {"one_vs_all", CLASSES},
+    [CSVM_CIRCULAR_SVR] = {"circular_svr", PLANE},
 };
 
 const char *type_name(int type)
@@ -40,6 +41,11 @@ bool type_uses_nu(csvm_type type)
 bool type_uses_cost(csvm_type type)
 {
     return type != CSVM_NU_SVC && type != CSVM_ONE_CLASS;
+}
+
+bool type_uses_epsilon(csvm_type type)
+{
+    return type == CSVM_EPSILON_SVR || type == CSVM_CIRCULAR_SVR;
 }
 
 bool type_is_circular(csvm_type type)

@@ -7,7 +7,7 @@
 
 #include "csvm.h"
 
-enum { TYPE_LIMIT = CSVM_ONE_VS_ALL + 1, MOST_CLASSES = 4096 };
+enum { TYPE_LIMIT = CSVM_CIRCULAR_SVR + 1, MOST_CLASSES = 4096 };
 
 /* What a model's decision values are, and so how they are decoded. */
 enum outputs {
@@ -28,6 +28,7 @@ enum outputs outputs_of(csvm_type type);
 bool type_has_classes(csvm_type type);
 bool type_uses_nu(csvm_type type);
 bool type_uses_cost(csvm_type type);
+bool type_uses_epsilon(csvm_type type);
 
 /* Circular types need a ring, and their classes are its places. */
 bool type_is_circular(csvm_type type);

@@ -26,7 +26,7 @@ struct search {
     struct point *points;
     size_t *turn_of_cell; /* where each cell of the grid is among the points */
     /* By position on the axis of types, then over them all. NaN rates until there is one. */
-    struct point bests[CSVM_ONE_VS_ALL + 1], best;
+    struct point bests[CSVM_CIRCULAR_SVR + 1], best;
 };
 
 /* NULL if there is none. */

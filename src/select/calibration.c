@@ -162,7 +162,7 @@ static bool calibrate_novelty(const struct calibration *calibration, struct pool
     double *marks = pool_take(context, &model->storage, DENSITY_MARKS, sizeof *marks);
     if (!values || !marks ||
         !model_predict(context, model, calibration->training->data, calibration->list.rows, count,
-                       (struct predictions){.values = values}))
+                       (csvm_predictions){.values = values}))
         return false;
     qsort(values, count, sizeof *values, compare_doubles);
     size_t negatives = 0;

@@ -75,7 +75,7 @@ static bool cut_units(struct training *training, size_t units, size_t count, str
     size_t *next = pool_take(context, &pool, count, sizeof *next);
     bool ok = fold_of_unit && next &&
               folds_reserve(context, &training->storage, count, training->data->count, folds);
-    if (ok && training->options->blocked_folds) {
+    if (ok && training->options->folds == CSVM_BLOCKED_FOLDS) {
         for (uint32_t fold = 0; fold < count; fold++)
             for (size_t unit = fold * units / count; unit < (fold + 1) * units / count; unit++)
                 fold_of_unit[unit] = fold;
@@ -103,7 +103,7 @@ bool choose_folds(struct training *training, size_t count, struct random *random
     if (count > units)
         context_warn(context, "# folds (%zu) > # %s (%zu), so each %s is left out in turn", count,
                      data->groups ? "groups" : "data", units, unit);
-    if (data->groups || training->options->blocked_folds)
+    if (data->groups || training->options->folds == CSVM_BLOCKED_FOLDS)
         return cut_units(training, units, smaller(count, units), random, folds);
 
     struct row_list all = all_rows(training);

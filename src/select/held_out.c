@@ -33,7 +33,7 @@ static void predict_pair(const struct training *training, const csvm_model *mode
         return;
     if (model->decision.class_count == 2)
         model_predict(training->context, model, training->data, held.rows, held.count,
-                      (struct predictions){.values = values});
+                      (csvm_predictions){.values = values});
     for (size_t i = 0; model->labels[0] != set->positive_label && i < held.count; i++)
         values[i] = -values[i];
 }
@@ -42,7 +42,7 @@ bool predict_rows(const struct training *training, const csvm_model *model, stru
                   double *labels, double *angles)
 {
     csvm_context *context = training->context;
-    struct predictions to = {.labels = labels, .angles = angles};
+    csvm_predictions to = {.labels = labels, .angles = angles};
     if (decision_has_probabilities(&model->decision))
         to.probabilities =
             allocate(context, list.count * model->decision.class_count, sizeof(double));

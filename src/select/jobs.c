@@ -16,9 +16,14 @@ static bool close_job(struct training *training, struct text *log)
 }
 
 /* The scaled rows go with their training, so the model takes its own copies. */
-static bool keep_scaling(const struct training *training, csvm_model *model)
+static bool keep_preparation(const struct training *training, csvm_model *model)
 {
     csvm_context *context = training->context;
+    const struct columns *columns = training->data->columns;
+    if (columns && !(model->columns = columns_copy(context, &model->storage, columns)))
+        return false;
+    if (!training->transform)
+        return true;
     model->transform = transform_copy(context, &model->storage, training->transform);
     return model->transform &&
            rows_own(context, &model->storage, model->support, model->decision.support_count);
@@ -33,7 +38,7 @@ static csvm_model *fit_all_rows(struct training *trunk, struct random *random, s
     csvm_model *model = NULL;
     if (all.rows && (!options->scale || training_scale(&branch, all.rows, all.count, 1)))
         model = fit_calibrated(&branch, all, options->probability ? random : NULL, 1, log);
-    if (model && options->scale && !keep_scaling(&branch, model)) {
+    if (model && !keep_preparation(&branch, model)) {
         model_free(model);
         model = NULL;
     }

@@ -1,0 +1,169 @@
+/* csvm.h: training, models and prediction. */
+#include "api/export.h"
+
+#include "data/columns.h"
+#include "io/model_file.h"
+#include "learn/advice.h"
+#include "model/predict.h"
+#include "model/probability.h"
+#include "select/jobs.h"
+
+csvm_status csvm_train(csvm_context *context, const csvm_data *data, const csvm_options *options,
+                       csvm_model **model)
+{
+    context_begin(context);
+    csvm_options settled = settle_options(context, options, data);
+    struct random random = random_seeded(options->seed);
+    *model = train_model(context, data, &settled, &random);
+    if (*model && !(*model)->transform &&
+        !rows_own(context, &(*model)->storage, (*model)->support,
+                  (*model)->decision.support_count)) {
+        model_free(*model);
+        *model = NULL;
+    }
+    return context->status;
+}
+
+csvm_status csvm_model_save(csvm_context *context, const csvm_model *model, const char *path)
+{
+    context_begin(context);
+    model_save(context, model, path);
+    return context->status;
+}
+
+csvm_status csvm_model_check_path(csvm_context *context, const char *path)
+{
+    context_begin(context);
+    model_check_path(context, path);
+    return context->status;
+}
+
+csvm_status csvm_model_load(csvm_context *context, const char *path, csvm_model **model)
+{
+    context_begin(context);
+    *model = model_load(context, path);
+    return context->status;
+}
+
+csvm_status csvm_model_to_text(csvm_context *context, const csvm_model *model, char **text)
+{
+    context_begin(context);
+    *text = NULL;
+    csvm_output *output = output_in_memory(context);
+    if (output && model_write(context, model, output)) {
+        *text = output->buffer.bytes;
+        output->buffer = (struct text){0};
+    }
+    output_close(output);
+    return context->status;
+}
+
+csvm_status csvm_model_from_text(csvm_context *context, const char *text, csvm_model **model)
+{
+    context_begin(context);
+    struct source source;
+    *model = source_open_string(context, &source, "the model's text", text)
+                 ? model_read(context, &source)
+                 : NULL;
+    source_close(&source);
+    return context->status;
+}
+
+void csvm_model_free(csvm_model *model)
+{
+    model_free(model);
+}
+
+csvm_type csvm_model_type(const csvm_model *model)
+{
+    return model->decision.type;
+}
+
+size_t csvm_model_classes(const csvm_model *model)
+{
+    return model->decision.class_count;
+}
+
+const double *csvm_model_labels(const csvm_model *model)
+{
+    return model->labels;
+}
+
+size_t csvm_model_support_vectors(const csvm_model *model)
+{
+    return model->decision.support_count;
+}
+
+size_t csvm_model_outputs(const csvm_model *model)
+{
+    return output_count(model->decision.type, model->decision.class_count);
+}
+
+int csvm_model_is_calibrated(const csvm_model *model)
+{
+    return decision_is_calibrated(&model->decision);
+}
+
+double csvm_model_laplace_scale(const csvm_model *model)
+{
+    return decision_laplace_scale(&model->decision);
+}
+
+const csvm_ring *csvm_model_ring(const csvm_model *model)
+{
+    return model->ring.size > 0 ? &model->ring : NULL;
+}
+
+const char *csvm_model_word(const csvm_model *model, double label)
+{
+    return model->columns ? column_word(&model->columns->label, label) : NULL;
+}
+
+const char *csvm_model_column(const csvm_model *model, size_t column)
+{
+    if (!is_table(model->columns) || column > model->columns->count)
+        return NULL;
+    return column == 0 ? model->columns->label.name : model->columns->features[column - 1].name;
+}
+
+void csvm_model_view(const csvm_model *model, csvm_model_parts *parts)
+{
+    const struct decision *decision = &model->decision;
+    *parts = (csvm_model_parts){.kernel = model->formula.kind,
+                                .degree = model->formula.degree,
+                                .gamma = model->formula.gamma,
+                                .coef0 = model->formula.coef0,
+                                .columns = coefficient_count(decision->type, decision->class_count),
+                                .coefficients = (const double *const *)decision->coefficients,
+                                .rho = decision->rho,
+                                .sigmoid_a = decision->sigmoid_a,
+                                .sigmoid_b = decision->sigmoid_b,
+                                .class_support = decision->class_support,
+                                .support_rows = model->support_rows,
+                                .steps = model->steps,
+                                .sub_problems = model->sub_problems};
+}
+
+size_t csvm_model_copy_support(const csvm_model *model, size_t *starts, int *columns,
+                               double *values)
+{
+    size_t count = model->decision.support_count;
+    if (!starts)
+        return rows_entry_count(model->support, count);
+    size_t at = starts[0] = 0;
+    for (size_t s = 0; s < count; starts[++s] = at) {
+        for (size_t i = 0; i < model->support[s].count; i++, at++) {
+            columns[at] = model->support[s].entries[i].index - 1;
+            values[at] = model->support[s].entries[i].value;
+        }
+    }
+    return at;
+}
+
+csvm_status csvm_predict(csvm_context *context, const csvm_model *model, const csvm_data *data,
+                         const csvm_predictions *predictions)
+{
+    context_begin(context);
+    model_predict(context, model, data, NULL, data->count, *predictions);
+    return context->status;
+}

@@ -42,14 +42,14 @@ struct svm_parameter {
     int *weight_label;
     double *weight; /* multiplies C for the class of that label */
     double nu;
-    double p; /* the half-width of EPSILON_SVR's tube */
+    double p; /* the half-width of the tube, for EPSILON_SVR and CIRCULAR_SVR */
     int shrinking;
     int probability;
 };
 
 /* Each array is its own malloc block, or NULL where it does not apply, so a caller may build one.
- * With k classes, a model has k (k - 1) / 2 outputs; or 2 for the circular SVMs, one per code
- * column for CIRCULAR_BR, and one per class, unless there are just two, for ONE_VS_ALL. */
+ * With k classes, a model has k (k - 1) / 2 outputs; or 2 for the circular SVMs and SVR, one per
+ * code column for CIRCULAR_BR, and one per class, unless there are just two, for ONE_VS_ALL. */
 struct svm_model {
     struct svm_parameter param;
     int nr_class; /* k; 2 for one-class and regression */
@@ -57,13 +57,13 @@ struct svm_model {
     struct svm_node **SV;
     double **sv_coef; /* k - 1 arrays of l; one per output, if that is more, for circsvm's types */
     double *rho;      /* k (k - 1) / 2, or one per output if that is more */
-    double *probA;
+    double *probA;    /* for circsvm's types, it starts with the softmax's two parameters */
     double *probB;
-    double *prob_density_marks;
-    int *sv_indices; /* rows of the training problem, from 1 */
-    int *label;      /* for a circular type, the ring in order */
-    int *nSV;        /* per class */
-    int free_sv;     /* 1 if the nodes are the model's, in one block that starts at SV[0] */
+    double *prob_density_marks; /* for a circular type, the 999 levels of its arcs, or NULL */
+    int *sv_indices;            /* rows of the training problem, from 1 */
+    int *label;                 /* for a circular type, the ring in order */
+    int *nSV;                   /* per class */
+    int free_sv; /* 1 if the nodes are the model's, in one block that starts at SV[0] */
 };
 
 /* NULL if the parameters and the problem are sound, or else why not. */

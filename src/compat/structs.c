@@ -8,7 +8,9 @@
 #include "kernel/formula.h"
 #include "kernel/one_row.h"
 #include "learn/ring_choice.h"
+#include "model/arcs.h"
 #include "model/probability.h"
+#include "model/softmax.h"
 
 _Static_assert(sizeof(struct entry) == sizeof(struct svm_node) &&
                    offsetof(struct entry, value) == offsetof(struct svm_node, value),
@@ -48,7 +50,7 @@ bool options_of_parameter(csvm_context *context, const struct svm_parameter *par
                               .formula = formula_of_parameter(parameter),
                               .cost = type_uses_cost(type) ? parameter->C : 0,
                               .nu = type_uses_nu(type) ? parameter->nu : 0,
-                              .epsilon = type == CSVM_EPSILON_SVR ? parameter->p : 0,
+                              .epsilon = type_uses_epsilon(type) ? parameter->p : 0,
                               .cache_size = parameter->cache_size,
                               .tolerance = parameter->eps,
                               .shrinking = parameter->shrinking != 0,
@@ -64,16 +66,21 @@ bool options_of_parameter(csvm_context *context, const struct svm_parameter *par
 struct decision decision_of_model(const struct svm_model *model)
 {
     csvm_type type = (csvm_type)model->param.svm_type;
-    return (struct decision){.type = type,
-                             .class_count = (size_t)model->nr_class,
-                             .support_count = (size_t)model->l,
-                             .class_support = model->nSV,
-                             .coefficients = model->sv_coef,
-                             .rho = model->rho,
-                             .sigmoid_a = model->probA,
-                             .sigmoid_b = model->probB,
-                             .density_marks =
-                                 type == CSVM_ONE_CLASS ? model->prob_density_marks : NULL};
+    struct decision decision = {.type = type,
+                                .class_count = (size_t)model->nr_class,
+                                .support_count = (size_t)model->l,
+                                .class_support = model->nSV,
+                                .coefficients = model->sv_coef,
+                                .rho = model->rho};
+    if (type_is_added(type)) {
+        decision.softmax = model->probA;
+        decision.arc_levels = model->probA ? model->prob_density_marks : NULL;
+    } else {
+        decision.sigmoid_a = model->probA;
+        decision.sigmoid_b = model->probB;
+        decision.density_marks = type == CSVM_ONE_CLASS ? model->prob_density_marks : NULL;
+    }
+    return decision;
 }
 
 /* The struct has no room for a period, so only that of a default ring comes back. */
@@ -146,12 +153,27 @@ static void export_coefficients(csvm_context *context, const struct decision *de
                      : allocate(context, count, sizeof(double));
     to->rho =
         duplicate(context, decision->rho, outputs, classes * (classes - 1) / 2, sizeof(double));
-    to->probA = duplicate(context, decision->sigmoid_a, outputs, 0, sizeof(double));
-    to->probB = duplicate(context, decision->sigmoid_b, outputs, 0, sizeof(double));
-    to->prob_density_marks =
-        duplicate(context, decision->density_marks, DENSITY_MARKS, 0, sizeof(double));
     if (outputs_of(decision->type) == PAIRS)
         to->nSV = duplicate(context, decision->class_support, classes, 0, sizeof(int));
+}
+
+static void export_calibration(csvm_context *context, const struct decision *decision,
+                               struct svm_model *to)
+{
+    size_t pairs = decision->class_count * (decision->class_count - 1) / 2;
+    if (type_is_added(decision->type)) {
+        to->probA =
+            duplicate(context, decision->softmax, SOFTMAX_PARAMETERS, pairs, sizeof(double));
+        to->probB = duplicate(context, decision->softmax, 0, pairs, sizeof(double));
+        if (type_is_circular(decision->type))
+            to->prob_density_marks =
+                duplicate(context, decision->arc_levels, ARC_LEVELS, 0, sizeof(double));
+    } else {
+        to->probA = duplicate(context, decision->sigmoid_a, pairs, 0, sizeof(double));
+        to->probB = duplicate(context, decision->sigmoid_b, pairs, 0, sizeof(double));
+        to->prob_density_marks =
+            duplicate(context, decision->density_marks, DENSITY_MARKS, 0, sizeof(double));
+    }
 }
 
 static void export_labels(csvm_context *context, const csvm_model *model, struct svm_model *to)
@@ -192,9 +214,9 @@ static void copy_rows(csvm_context *context, const csvm_model *model, struct svm
 struct svm_model *export_model(csvm_context *context, const csvm_model *model,
                                const struct svm_problem *problem)
 {
-    if (model->transform)
-        context_record(context, CSVM_BAD_INPUT,
-                       "the model scales its rows, so it needs csvm.h, not svm.h");
+    if (model->transform || model->columns)
+        context_record(context, CSVM_BAD_INPUT, "the model %s, so it needs csvm.h, not svm.h",
+                       model->columns ? "has named columns or words" : "scales its rows");
     struct svm_model *to = context_ok(context) ? allocate(context, 1, sizeof *to) : NULL;
     if (!to)
         return NULL;
@@ -206,6 +228,7 @@ struct svm_model *export_model(csvm_context *context, const csvm_model *model,
     to->nr_class = (int)model->decision.class_count;
     to->l = (int)model->decision.support_count;
     export_coefficients(context, &model->decision, to);
+    export_calibration(context, &model->decision, to);
     export_labels(context, model, to);
     to->SV = allocate(context, model->decision.support_count, sizeof(struct svm_node *));
     if (to->SV && problem)

@@ -76,7 +76,7 @@ bool data_set_weights(csvm_context *context, csvm_data *data, const double *weig
 
 bool data_name_labels(csvm_context *context, csvm_data *data, struct words words, double period)
 {
-    if (words.count == 0 || !(period >= 0 && isfinite(period)) || is_table(data->columns))
+    if (words.count == 0 || (period != 0 && !is_period(period)) || is_table(data->columns))
         return fail(context, CSVM_BAD_OPTION,
                     "naming labels needs some words, a period of 0 or more, and no table");
     struct columns columns = {.label = {.name = "label", .period = period, .words = words}};

@@ -20,6 +20,15 @@ const char *column_word(const struct column *column, double value)
                : NULL;
 }
 
+void add_label(struct text *text, const struct columns *columns, double label)
+{
+    const char *word = columns ? column_word(&columns->label, label) : NULL;
+    if (word)
+        text_add(text, word);
+    else
+        text_add_number(text, label);
+}
+
 size_t column_width(const struct column *column)
 {
     return column->period > 0 ? 2 : larger(column->words.count, 1);

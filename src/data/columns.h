@@ -3,6 +3,7 @@
 #ifndef DATA_COLUMNS_H
 #define DATA_COLUMNS_H
 
+#include "base/text.h"
 #include "data/data.h"
 
 struct words {
@@ -45,6 +46,9 @@ static inline bool column_is_text(const struct column *column)
 double column_value(const struct column *column, size_t word);
 const char *column_word(const struct column *column, double value);
 
+/* As its word, or else as a number. `columns` may be NULL. */
+void add_label(struct text *text, const struct columns *columns, double label);
+
 /* How many features a column becomes, and all of them do. */
 size_t column_width(const struct column *column);
 size_t columns_width(const struct columns *columns);
@@ -59,6 +63,11 @@ struct entry *column_expand(const struct column *column, double value, int index
 bool words_copy(csvm_context *context, struct pool *pool, struct words *words);
 struct columns *columns_copy(csvm_context *context, struct pool *pool,
                              const struct columns *columns);
+
+static inline bool is_period(double value)
+{
+    return value >= 1e-100 && value <= 1e100;
+}
 
 /* The same direction, in [0, period). */
 double wrapped_angle(double angle, double period);

@@ -3,8 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "data/feature_map.h"
-
 struct transform *transform_new(csvm_context *context, struct pool *pool, size_t count)
 {
     struct transform *transform = pool_take(context, pool, 1, sizeof *transform);
@@ -12,8 +10,9 @@ struct transform *transform_new(csvm_context *context, struct pool *pool, size_t
         return NULL;
     *transform = (struct transform){count, pool_take(context, pool, count, sizeof(int)),
                                     pool_take(context, pool, count, sizeof(double)),
+                                    pool_take_zeroed(context, pool, count, sizeof(double)),
                                     pool_take_zeroed(context, pool, count, sizeof(double))};
-    return transform->indices && transform->centres && transform->spreads ? transform : NULL;
+    return context_ok(context) ? transform : NULL;
 }
 
 struct transform *transform_copy(csvm_context *context, struct pool *pool,
@@ -24,85 +23,9 @@ struct transform *transform_copy(csvm_context *context, struct pool *pool,
         memcpy(copy->indices, transform->indices, copy->count * sizeof(int));
         memcpy(copy->centres, transform->centres, copy->count * sizeof(double));
         memcpy(copy->spreads, transform->spreads, copy->count * sizeof(double));
+        memcpy(copy->means, transform->means, copy->count * sizeof(double));
     }
     return copy;
-}
-
-/* Rows of a data set, and a census of their nonzero values. */
-struct sample {
-    const csvm_data *data;
-    const uint32_t *rows;
-    size_t count, nonzeros;
-    struct feature_map map;
-};
-
-static bool take_census(csvm_context *context, struct sample *sample)
-{
-    for (size_t i = 0; i < sample->count; i++) {
-        struct row row = sample->data->rows[sample->rows[i]];
-        for (const struct entry *entry = row.entries; entry < row.entries + row.count; entry++) {
-            if (entry->value != 0 &&
-                !feature_map_observe(context, &sample->map, entry->index, entry->value))
-                return false;
-            sample->nonzeros += entry->value != 0;
-        }
-    }
-    feature_map_sort(&sample->map);
-    return true;
-}
-
-/* A second pass, around the means, since plain sums of squares would cancel. */
-static void add_squared_deviations(const struct sample *sample, struct transform *transform)
-{
-    for (size_t i = 0; i < sample->count; i++) {
-        struct row row = sample->data->rows[sample->rows[i]];
-        for (const struct entry *entry = row.entries; entry < row.entries + row.count; entry++) {
-            if (entry->value == 0)
-                continue;
-            size_t slot = feature_map_cell(&sample->map, entry->index)->slot;
-            double deviation = entry->value - transform->centres[slot];
-            transform->spreads[slot] += deviation * deviation;
-        }
-    }
-}
-
-static bool standardise(csvm_context *context, const struct sample *sample,
-                        struct transform *transform)
-{
-    double rows = (double)sample->count;
-    for (size_t slot = 0; slot < transform->count; slot++) {
-        transform->indices[slot] = sample->map.features[slot].index;
-        transform->centres[slot] = sample->map.features[slot].sum / rows;
-    }
-    add_squared_deviations(sample, transform);
-    bool is_sparse = 2 * (double)sample->nonzeros < rows * (double)transform->count;
-    for (size_t slot = 0; slot < transform->count; slot++) {
-        struct feature feature = feature_over_rows(sample->map.features[slot], sample->count);
-        double mean = transform->centres[slot];
-        double spread =
-            sqrt((transform->spreads[slot] + (rows - (double)feature.count) * mean * mean) / rows);
-        bool is_constant = feature.least == feature.greatest;
-        if (!is_constant && !(spread > 0 && isfinite(spread)))
-            return fail(context, CSVM_BAD_INPUT,
-                        "%s: feature %d is too large or too small to scale",
-                        data_name(sample->data), feature.index);
-        transform->spreads[slot] = is_constant ? 1 : spread;
-        transform->centres[slot] = is_sparse ? 0 : is_constant ? feature.least : mean;
-    }
-    return true;
-}
-
-struct transform *transform_fit(csvm_context *context, struct pool *pool, const csvm_data *data,
-                                const uint32_t *rows, size_t count)
-{
-    struct sample sample = {.data = data, .rows = rows, .count = count};
-    struct transform *transform = NULL;
-    if (feature_map_open(context, &sample.map) && take_census(context, &sample))
-        transform = transform_new(context, pool, sample.map.count);
-    if (transform && !standardise(context, &sample, transform))
-        transform = NULL;
-    feature_map_free(&sample.map);
-    return transform;
 }
 
 /* The first slot, from `slot` on, whose index is not below this one. */
@@ -123,6 +46,7 @@ static size_t seek(const struct transform *transform, size_t slot, int index)
 static struct entry *add_entry(struct entry *to, const struct transform *transform, size_t slot,
                                double value)
 {
+    value = isnan(value) ? transform->means[slot] : value;
     *to = (struct entry){transform->indices[slot],
                          (value - transform->centres[slot]) / transform->spreads[slot]};
     return to + (to->value != 0);

@@ -1,5 +1,6 @@
 /* What a model does to a row before the kernel sees it: (value - centre) / spread for each feature
- * that its training rows had. Other features stay as they are. */
+ * that its training rows had. Other features stay as they are. In a table, a gap first becomes the
+ * training mean. */
 #ifndef DATA_TRANSFORM_H
 #define DATA_TRANSFORM_H
 
@@ -11,6 +12,7 @@ struct transform {
     size_t count;
     int *indices; /* rising */
     double *centres, *spreads;
+    double *means;
 };
 
 /* These three allocate from `pool`, and give NULL on failure. */
@@ -18,9 +20,10 @@ struct transform *transform_new(csvm_context *context, struct pool *pool, size_t
 struct transform *transform_copy(csvm_context *context, struct pool *pool,
                                  const struct transform *transform);
 /* The mean and standard deviation over the listed rows. If most of their values are 0, the centres
- * are 0 too, so that sparse rows stay sparse. */
+ * are 0 too, so that sparse rows stay sparse. Of a table, only the columns of plain numbers are
+ * scaled, and only if it `scales`. */
 struct transform *transform_fit(csvm_context *context, struct pool *pool, const csvm_data *data,
-                                const uint32_t *rows, size_t count);
+                                const uint32_t *rows, size_t count, bool scales);
 
 /* Points the rows at their transformed entries, which come from `pool`. */
 bool transform_rows(csvm_context *context, struct pool *pool, const struct transform *transform,

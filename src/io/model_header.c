@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/number.h"
+#include "io/column_syntax.h"
 #include "io/model_file.h"
 #include "io/row_syntax.h"
 
@@ -23,6 +24,11 @@ static const char *const KEY_NAMES[HEADER_KEYS] = {
     [KEY_DENSITY_MARKS] = "prob_density_marks",
     [KEY_RING] = "ring",
     [KEY_PERIOD] = "period",
+    [KEY_SOFTMAX] = "softmax",
+    [KEY_ARC_LEVELS] = "arc_levels",
+    [KEY_LABEL_COLUMN] = "label_column",
+    [KEY_COLUMN] = "column",
+    [KEY_GAP_VALUE] = "gap_value",
     [KEY_SCALE_INDEX] = "scale_index",
     [KEY_SCALE_CENTRE] = "scale_centre",
     [KEY_SCALE_SPREAD] = "scale_spread",
@@ -77,9 +83,10 @@ static bool start_key(struct parser *parser, const char *word)
     bool is_addition = key >= KEY_RING && key < KEY_NR_SV;
     if (key < 0 || (is_addition && !parser->header->fields[KEY_FORMAT].line))
         return refuse(parser, word,
-                      parser->key == HEADER_KEYS ? "unknown key; is this a model file?"
-                                                 : "unknown key");
-    if (parser->header->fields[key].line)
+                      !parser->header->fields[KEY_SVM_TYPE].line
+                          ? "unknown key; is this a model file?"
+                          : "unknown key");
+    if (parser->header->fields[key].line && key != KEY_COLUMN)
         return refuse(parser, word, "the key is repeated");
     parser->key = (enum header_key)key;
     parser->header->fields[key].line = parser->line.number;
@@ -107,18 +114,51 @@ static bool take_word(struct parser *parser, const char *word)
     return add_value(parser, value);
 }
 
+/* The array doubles whenever its count reaches a power of two. */
+static struct column *add_column(csvm_context *context, struct columns *columns)
+{
+    if ((columns->count & (columns->count - 1)) == 0) {
+        struct column *features =
+            resize(context, columns->features, 2 * columns->count + 1, sizeof *features);
+        if (!features)
+            return NULL;
+        columns->features = features;
+    }
+    return &columns->features[columns->count++];
+}
+
+static bool take_column(struct parser *parser, const char *rest)
+{
+    struct header *header = parser->header;
+    struct column *column = parser->key == KEY_COLUMN
+                                ? add_column(parser->context, &header->columns)
+                                : &header->columns.label;
+    parser->key = HEADER_KEYS;
+    return column && parse_column(parser->context, &header->storage, header->file, parser->line,
+                                  rest, column);
+}
+
+static bool take_line(struct parser *parser)
+{
+    for (const char *word = skip_blanks(parser->line.start);
+         word != word_end(word) && parser->key != KEY_SV; word = skip_blanks(word_end(word))) {
+        if (!take_word(parser, word))
+            return false;
+        if (parser->key == KEY_COLUMN || parser->key == KEY_LABEL_COLUMN)
+            return take_column(parser, word_end(word));
+    }
+    return true;
+}
+
 bool header_read(csvm_context *context, struct source *source, struct header *header)
 {
     *header = (struct header){.file = source->name};
     struct parser parser = {context, header, .key = HEADER_KEYS};
     while (source_fill(context, source) && source_take(source, &parser.line)) {
-        for (const char *word = skip_blanks(parser.line.start); word != word_end(word);
-             word = skip_blanks(word_end(word))) {
-            if (!take_word(&parser, word))
-                return false;
-            if (parser.key == KEY_SV)
-                return true;
-        }
+        if (!take_line(&parser))
+            return false;
+        if (parser.key == KEY_SV)
+            return true;
     }
     return fail_at_line(context, source->name, source->lines_taken + 1,
                         "the model ends before its SV line");
@@ -128,6 +168,8 @@ void header_free(struct header *header)
 {
     for (size_t key = 0; key < HEADER_KEYS; key++)
         free(header->fields[key].values);
+    free(header->columns.features);
+    pool_free(&header->storage);
 }
 
 const double *header_values(csvm_context *context, const struct header *header, enum header_key key,

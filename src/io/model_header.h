@@ -2,6 +2,7 @@
 #ifndef IO_MODEL_HEADER_H
 #define IO_MODEL_HEADER_H
 
+#include "data/columns.h"
 #include "io/source.h"
 
 enum header_key {
@@ -20,6 +21,11 @@ enum header_key {
     KEY_DENSITY_MARKS,
     KEY_RING, /* from here to KEY_NR_SV, keys that only follow KEY_FORMAT */
     KEY_PERIOD,
+    KEY_SOFTMAX,
+    KEY_ARC_LEVELS,
+    KEY_LABEL_COLUMN, /* these two take their whole line, and the second is repeated */
+    KEY_COLUMN,
+    KEY_GAP_VALUE,
     KEY_SCALE_INDEX,
     KEY_SCALE_CENTRE,
     KEY_SCALE_SPREAD,
@@ -38,6 +44,8 @@ struct field {
 struct header {
     const char *file;
     struct field fields[HEADER_KEYS];
+    struct columns columns;
+    struct pool storage;
 };
 
 /* Reads up to and including the SV line. Free the header even if this fails. */

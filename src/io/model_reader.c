@@ -6,7 +6,9 @@
 #include "io/reader.h"
 #include "kernel/formula.h"
 #include "kernel/precomputed.h"
+#include "model/arcs.h"
 #include "model/probability.h"
+#include "model/softmax.h"
 
 static bool has(const struct header *header, enum header_key key)
 {
@@ -131,6 +133,35 @@ static bool take_transform(csvm_context *context, const struct header *header, c
            refuse(context, header, KEY_SCALE_INDEX, "a precomputed kernel cannot be scaled");
 }
 
+static bool take_calibration(csvm_context *context, const struct header *header, csvm_model *model)
+{
+    struct decision *decision = &model->decision;
+    size_t outputs = output_count(decision->type, decision->class_count);
+    if (!type_is_added(decision->type))
+        return take_optional(context, header, KEY_PROB_A, outputs, model, &decision->sigmoid_a) &&
+               take_optional(context, header, KEY_PROB_B, outputs, model, &decision->sigmoid_b) &&
+               take_optional(context, header, KEY_DENSITY_MARKS, DENSITY_MARKS, model,
+                             &decision->density_marks);
+    if (has(header, KEY_ARC_LEVELS) && !(has(header, KEY_SOFTMAX) && model->ring.size > 0))
+        return refuse(context, header, KEY_ARC_LEVELS, "arcs need a ring and a softmax");
+    return take_optional(context, header, KEY_SOFTMAX, SOFTMAX_PARAMETERS, model,
+                         &decision->softmax) &&
+           take_optional(context, header, KEY_ARC_LEVELS, ARC_LEVELS, model, &decision->arc_levels);
+}
+
+/* A table's transform has a slot for each of its features. */
+static bool take_columns(csvm_context *context, const struct header *header, csvm_model *model)
+{
+    const struct columns *columns = &header->columns;
+    if (!has(header, KEY_LABEL_COLUMN))
+        return !is_table(columns) || refuse(context, header, KEY_COLUMN, "no label_column");
+    if (!(model->columns = columns_copy(context, &model->storage, columns)) || !is_table(columns))
+        return context_ok(context);
+    size_t width = columns_width(columns);
+    return header_integers(context, header, KEY_SCALE_INDEX, width, 1, (double)width) &&
+           copy_values(context, header, KEY_GAP_VALUE, width, model->transform->means);
+}
+
 static bool keep_support(csvm_context *context, csvm_data *rows, csvm_model *model)
 {
     if (!model_reserve_support(context, model, rows->count))
@@ -177,12 +208,8 @@ static bool fill_model(csvm_context *context, const struct header *header, struc
     const double *total = header_integers(context, header, KEY_TOTAL_SV, 1, 0, MOST_ROWS);
     return total && take_kernel(context, header, &model->formula) &&
            copy_values(context, header, KEY_RHO, outputs, decision->rho) &&
-           take_labels(context, header, model) &&
-           take_optional(context, header, KEY_PROB_A, outputs, model, &decision->sigmoid_a) &&
-           take_optional(context, header, KEY_PROB_B, outputs, model, &decision->sigmoid_b) &&
-           take_optional(context, header, KEY_DENSITY_MARKS, DENSITY_MARKS, model,
-                         &decision->density_marks) &&
-           take_transform(context, header, model) &&
+           take_labels(context, header, model) && take_calibration(context, header, model) &&
+           take_transform(context, header, model) && take_columns(context, header, model) &&
            take_class_support(context, header, *total, decision) &&
            read_support(context, source, (size_t)*total, model);
 }

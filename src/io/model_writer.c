@@ -1,10 +1,13 @@
 #include "io/model_file.h"
 
 #include "base/number.h"
+#include "io/column_syntax.h"
 #include "io/row_syntax.h"
 #include "kernel/formula.h"
 #include "kernel/precomputed.h"
+#include "model/arcs.h"
 #include "model/probability.h"
+#include "model/softmax.h"
 
 static const char COMPLAINT[] = "can't save model to file";
 
@@ -49,12 +52,22 @@ static void add_transform(struct text *text, const struct transform *transform)
     add_list(text, "scale_spread", transform->spreads, transform->count, text_add_number);
 }
 
+static void add_columns(struct text *text, const csvm_model *model)
+{
+    add_column_line(text, "label_column", &model->columns->label);
+    for (size_t c = 0; c < model->columns->count; c++)
+        add_column_line(text, "column", &model->columns->features[c]);
+    if (is_table(model->columns))
+        add_list(text, "gap_value", model->transform->means, model->transform->count,
+                 text_add_number);
+}
+
 static void add_header(struct text *text, const csvm_model *model)
 {
     const struct decision *decision = &model->decision;
     size_t outputs = output_count(decision->type, decision->class_count);
     text_format(text, "svm_type %s\n", type_name((int)decision->type));
-    if (decision->type >= CSVM_CIRCULAR || model->ring.size > 0 || model->transform)
+    if (type_is_added(decision->type) || model->ring.size > 0 || model->transform || model->columns)
         text_format(text, "circsvm_format %d\n", FORMAT_VERSION);
     add_kernel(text, &model->formula);
     text_format(text, "nr_class %zu\ntotal_sv %zu\n", decision->class_count,
@@ -68,6 +81,10 @@ static void add_header(struct text *text, const csvm_model *model)
         add_list(text, "ring", model->ring.labels, (size_t)model->ring.size, text_add_number);
     if (model->ring.period > 0)
         add_list(text, "period", &model->ring.period, 1, text_add_number);
+    add_list(text, "softmax", decision->softmax, SOFTMAX_PARAMETERS, text_add_in_full);
+    add_list(text, "arc_levels", decision->arc_levels, ARC_LEVELS, text_add_number);
+    if (model->columns)
+        add_columns(text, model);
     if (model->transform)
         add_transform(text, model->transform);
     if (outputs_of(decision->type) == PAIRS) {

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "data/columns.h"
 #include "data/feature_map.h"
 #include "kernel/formula.h"
 
@@ -53,15 +54,17 @@ static void warn_if_unscaled(const csvm_context *context, const csvm_data *data,
     if (formula.kind != CSVM_RBF || is_too_large(formula, range.greatest - range.least))
         context_warn(context,
                      "feature %d runs from %g to %g; unscaled data trains slowly and predicts "
-                     "badly, so use svm-scale first",
-                     range.index, range.least, range.greatest);
+                     "badly, so %s",
+                     range.index, range.least, range.greatest,
+                     is_table(data->columns) ? "leave out --no-scale" : "use svm-scale first");
 }
 
 csvm_options settle_options(const csvm_context *context, const csvm_options *options,
                             const csvm_data *data)
 {
     csvm_options settled = *options;
-    int largest_index = data_largest_index(data);
+    int largest_index =
+        is_table(data->columns) ? (int)columns_width(data->columns) : data_largest_index(data);
     if (settled.formula.gamma == 0 && largest_index > 0)
         settled.formula.gamma = 1.0 / largest_index;
     if (!options->scale)

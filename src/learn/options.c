@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "base/number.h"
+#include "data/columns.h"
 #include "kernel/formula.h"
 #include "model/types.h"
 
@@ -43,7 +44,7 @@ static const char *value_fault(csvm_option option, double value)
                    ? NULL
                    : "the seed must be a whole number from 0 to 2^31 - 2";
     case CSVM_PERIOD:
-        return value >= 1e-100 && value <= 1e100 ? NULL : "the period must be a number above 0";
+        return is_period(value) ? NULL : "the period must be a number above 0";
     case CSVM_SECTORS:
         return is_whole(value, CSVM_SMALLEST_RING, CSVM_LARGEST_RING)
                    ? NULL
@@ -155,7 +156,5 @@ const char *options_fault(const csvm_options *options)
         return "nu-SVR needs a finite C";
     if (options->scale && formula.kind == CSVM_PRECOMPUTED)
         return "a precomputed kernel cannot be scaled";
-    if (options->probability && options->type >= CSVM_CIRCULAR)
-        return "probability estimates are for types 0 to 4 only";
     return NULL;
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/number.h"
+#include "data/columns.h"
 
 enum { DEGREES = 360, MOST_WHOLE_SECTORS = 60, USUAL_SECTORS = 16 };
 
@@ -32,7 +33,8 @@ static bool add_item(csvm_context *context, const char *start, const char *end, 
         !parse_span(dots ? dots + 2 : start, end, &last) || (dots && dots[2] == '.') ||
         (dots && (first != floor(first) || last != floor(last))))
         return fail(context, CSVM_BAD_OPTION,
-                    "'%.*s' is neither a number nor a range of whole numbers such as 1..12",
+                    "'%.*s' is neither a number nor a range of whole numbers such as 1..12; words "
+                    "need a table, with --label",
                     (int)(end - start), start);
     if (ring->size + fabs(last - first) >= CSVM_LARGEST_RING)
         return fail(context, CSVM_BAD_OPTION, "a ring has at most %d classes", CSVM_LARGEST_RING);
@@ -209,6 +211,11 @@ bool ring_choose(csvm_context *context, const csvm_options *options, const csvm_
     }
     if (!data)
         return fail(context, CSVM_BAD_OPTION, "give the ring with --ring or --period");
+    if (has_word_labels(data->columns))
+        return fail(context, CSVM_BAD_INPUT,
+                    "%s: the labels are words, so their order is not known: list them with --ring, "
+                    "or give --ring compass8, compass16, weekdays or months",
+                    data_name(data));
     if (!check_labels(context, data, NULL))
         return false;
     const char *fault = ring_by_default(data->labels, data->count, ring);

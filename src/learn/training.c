@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "base/number.h"
-#include "base/text.h"
 #include "kernel/precomputed.h"
+#include "learn/class_log.h"
 #include "learn/ring_choice.h"
 #include "model/types.h"
 
@@ -113,32 +113,6 @@ static void order_points(struct training *training)
     }
 }
 
-static void add_labelled(struct text *text, const char *words, const csvm_ring *ring, int place)
-{
-    text_add(text, words);
-    text_add_number(text, ring->labels[place % ring->size]);
-}
-
-static void log_ring(csvm_context *context, const csvm_ring *ring)
-{
-    struct text text = {0};
-    int last = ring->size - 1;
-    text_format(&text, "ring of %d:", ring->size);
-    for (int place = 0; place <= last; place++)
-        add_labelled(&text, " ", ring, place);
-    add_labelled(&text, "; ", ring, last);
-    add_labelled(&text, " is next to ", ring, 0);
-    add_labelled(&text, " and opposite ", ring, last + ring->size / 2);
-    if (ring->size % 2 == 1)
-        add_labelled(&text, " and ", ring, last + ring->size / 2 + 1);
-    if (ring->period > 0)
-        text_format(&text, "; period %.15g", ring->period);
-    text_add(&text, "\n");
-    if (text_check(context, &text))
-        context_log(context, text.bytes);
-    text_free(&text);
-}
-
 static bool settle_ring(struct training *training)
 {
     if (!type_is_circular(training->options->type) && !ring_is_given(training->options))
@@ -202,6 +176,11 @@ bool training_check(csvm_context *context, struct training *training, const csvm
         return fail(context, CSVM_BAD_INPUT, "%s: no rows", data_name(data));
     if (data->labels_per_row != 1)
         return fail(context, CSVM_BAD_INPUT, "%s: a row must have one label", data_name(data));
+    if (is_table(data->columns) && options->formula.kind == CSVM_PRECOMPUTED)
+        return fail(context, CSVM_BAD_OPTION, "a precomputed kernel cannot come from a table");
+    if (has_word_labels(data->columns) && outputs_of(options->type) == NUMBER)
+        return fail_at_row(context, data, 0,
+                           "the labels are words, and a regression needs numbers");
     return (options->formula.kind != CSVM_PRECOMPUTED || check_kernel_matrix(context, data)) &&
            reserve(training) && settle_ring(training) && find_classes(training) &&
            check_nu(training);
@@ -232,12 +211,11 @@ bool training_open(csvm_context *context, struct training *training, const csvm_
 {
     if (!training_check(context, training, data, options))
         return false;
-    if (training->ring.size > 0)
-        log_ring(context, &training->ring);
+    log_classes(training);
     warn_if_one_class(training);
     weigh_classes(training);
     order_points(training);
-    return options->scale || open_matrix(training, 1);
+    return training_transforms(training) || open_matrix(training, 1);
 }
 
 void training_branch(struct training *branch, const struct training *trunk, csvm_context *context,
@@ -266,7 +244,8 @@ bool training_scale(struct training *branch, const uint32_t *rows, size_t count,
     csvm_context *context = branch->context;
     struct pool *pool = &branch->storage;
     csvm_data *scaled = pool_copy(context, pool, branch->data, 1, sizeof *scaled);
-    branch->transform = transform_fit(context, pool, branch->data, rows, count);
+    branch->transform =
+        transform_fit(context, pool, branch->data, rows, count, branch->options->scale);
     if (!scaled || !branch->transform)
         return false;
     scaled->rows = pool_copy(context, pool, scaled->rows, scaled->count, sizeof *scaled->rows);

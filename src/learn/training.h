@@ -3,6 +3,7 @@
 #ifndef LEARN_TRAINING_H
 #define LEARN_TRAINING_H
 
+#include "data/columns.h"
 #include "data/transform.h"
 #include "kernel/matrix.h"
 #include "learn/options.h"
@@ -46,8 +47,14 @@ void training_branch(struct training *branch, const struct training *trunk, csvm
 /* Adds the branch's counts to the trunk's, and closes it. */
 void training_merge(struct training *trunk, struct training *branch);
 
+/* Whether rows are scaled, or have gaps to fill, before the kernel sees them. */
+static inline bool training_transforms(const struct training *training)
+{
+    return training->options->scale || is_table(training->data->columns);
+}
+
 /* Gives a new branch all the rows as scaled by some of them, and a matrix with `share` of the
- * cache. With --scale, a trunk has no matrix, and only such branches train. */
+ * cache. Where rows are transformed, a trunk has no matrix, and only such branches train. */
 bool training_scale(struct training *branch, const uint32_t *rows, size_t count, double share);
 
 /* The upper bound of a point's multipliers at this C; 0 if the point takes no part. */

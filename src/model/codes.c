@@ -42,11 +42,10 @@ struct plane_point column_normal(int size, int column)
 }
 
 /* Each sum is taken in full: updating one from its neighbour would round ties apart. */
-int code_decode(int size, const double *values)
+void code_agreements(int size, const double *values, double *restrict sums)
 {
     /* A code depends only on class + column, so one strip holds every row of the table. */
     double strip[2 * CSVM_LARGEST_RING];
-    double sums[CSVM_LARGEST_RING];
     for (int place = 0; place < size; place++) {
         strip[place] = strip[place + size] = code(size, place, 0);
         sums[place] = 0;
@@ -54,6 +53,12 @@ int code_decode(int size, const double *values)
     for (int column = 0; column < code_columns(size); column++)
         for (int place = 0; place < size; place++)
             sums[place] += strip[place + column] * values[column];
+}
+
+int code_decode(int size, const double *values)
+{
+    double sums[CSVM_LARGEST_RING];
+    code_agreements(size, values, sums);
     int best = 0;
     for (int place = 1; place < size; place++)
         if (sums[place] > sums[best])

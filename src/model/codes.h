@@ -22,7 +22,10 @@ struct plane_point line_normal(int size, int line);
 /* The unit normal of a column's line, which points to the side whose code is +1. */
 struct plane_point column_normal(int size, int column);
 
-/* The class c with the greatest sum of code(c, j) values[j], the first on a tie. */
+/* For each class c, the sum of code(c, j) values[j]. */
+void code_agreements(int size, const double *values, double *restrict sums);
+
+/* The class with the greatest such sum, the first on a tie. */
 int code_decode(int size, const double *values);
 
 /* The class whose sector holds the point. The origin is in class 0. */

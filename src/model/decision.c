@@ -109,6 +109,13 @@ size_t decision_class(const struct decision *decision, const double *values)
     }
 }
 
+double decision_class_value(const struct decision *decision, const double *values, size_t which)
+{
+    if (decision->class_count > 2)
+        return values[which];
+    return decision->class_count == 1 ? 1 : which == 0 ? values[0] : -values[0];
+}
+
 double decision_classless(const struct decision *decision, const double *values)
 {
     if (outputs_of(decision->type) == NUMBER)

@@ -15,6 +15,7 @@ struct decision {
     double *rho;           /* taken from each output */
     /* From -b 1, or NULL: LIBSVM's probA, probB and prob_density_marks. */
     double *sigmoid_a, *sigmoid_b, *density_marks;
+    double *softmax, *arc_levels; /* likewise, for types 5 to 9 */
 };
 
 /* One group per class for PAIRS, and otherwise one in all. */
@@ -32,6 +33,9 @@ size_t first_greatest(const double *values, size_t count);
 
 /* The class that finite outputs stand for. For one-class, 0 is normal and 1 an outlier. */
 size_t decision_class(const struct decision *decision, const double *values);
+
+/* For one against all: the value of a class, even where it has no output of its own. */
+double decision_class_value(const struct decision *decision, const double *values, size_t which);
 
 /* The prediction of a type that has no classes. */
 double decision_classless(const struct decision *decision, const double *values);

@@ -36,6 +36,14 @@ bool model_reserve_support(csvm_context *context, csvm_model *model, size_t coun
     return true;
 }
 
+size_t model_class_of(const csvm_model *model, double label)
+{
+    size_t found = 0;
+    while (found < model->decision.class_count && model->labels[found] != label)
+        found++;
+    return found;
+}
+
 static void prepared_free(struct prepared_support *prepared)
 {
     if (!prepared)

@@ -36,6 +36,9 @@ csvm_model *model_new(csvm_context *context, csvm_type type, size_t classes);
 bool model_reserve_support(csvm_context *context, csvm_model *model, size_t count);
 void model_free(csvm_model *model);
 
+/* The class with this very label, or the count of classes if there is none. */
+size_t model_class_of(const csvm_model *model, double label);
+
 /* Thread-safe. NULL on failure. */
 const struct prepared_support *model_prepare(csvm_context *context, const csvm_model *model);
 

@@ -6,6 +6,7 @@
 #include "base/parallel.h"
 #include "kernel/precomputed.h"
 #include "kernel/workspace.h"
+#include "model/arcs.h"
 #include "model/probability.h"
 
 enum { TILE_ROWS = TILE_BYTES / sizeof(double), MOST_ITEM_TILES = 8, ITEMS_PER_THREAD = 8 };
@@ -30,7 +31,7 @@ struct scratch {
     double *sums;         /* [output][row of the tile] */
     double **column_sums; /* the sums that each column of a group feeds */
     double *values;       /* one row's outputs */
-    double *coupling;
+    double *coupling, *probabilities;
 };
 
 static size_t row_at(const struct job *job, size_t position)
@@ -62,17 +63,31 @@ static void note_overflow(struct job *job, size_t row)
         continue;
 }
 
+static void keep_arc(const struct job *job, const double *probabilities, double label, size_t at)
+{
+    const csvm_ring *ring = &job->model->ring;
+    struct arc arc = arc_up_to(job->model, probabilities, ring_place(ring, label),
+                               arc_level(&job->model->decision, job->predictions.coverage));
+    job->predictions.arcs[2 * at] = ring->labels[arc.first];
+    job->predictions.arcs[2 * at + 1] = ring->labels[arc.last];
+}
+
+/* With its probabilities and its arc, if they are wanted. */
 static double label_of(const struct job *job, const struct scratch *scratch, const double *values,
                        size_t at)
 {
     const struct decision *decision = &job->model->decision;
-    double *probabilities = job->predictions.probabilities;
-    size_t predicted = probabilities
-                           ? decision_probabilities(decision, values, scratch->coupling,
-                                                    probabilities + at * decision->class_count)
-                           : decision_class(decision, values);
-    return job->model->labels ? job->model->labels[predicted]
-                              : decision_classless(decision, values);
+    double *probabilities = job->predictions.probabilities
+                                ? job->predictions.probabilities + at * decision->class_count
+                                : scratch->probabilities;
+    size_t predicted =
+        probabilities ? decision_probabilities(decision, values, scratch->coupling, probabilities)
+                      : decision_class(decision, values);
+    double label =
+        job->model->labels ? job->model->labels[predicted] : decision_classless(decision, values);
+    if (job->predictions.arcs)
+        keep_arc(job, probabilities, label, at);
+    return label;
 }
 
 static void decode_row(struct job *job, const struct scratch *scratch, size_t lane, size_t at)
@@ -113,7 +128,10 @@ static bool open_scratch(const struct job *job, struct scratch *scratch, const s
     scratch->sums = pool_take(context, pool, job->outputs, TILE_BYTES);
     scratch->column_sums = pool_take(context, pool, job->columns, sizeof(double *));
     scratch->values = pool_take(context, pool, job->outputs, sizeof(double));
-    if (job->predictions.probabilities)
+    if (job->predictions.arcs)
+        scratch->probabilities =
+            pool_take(context, pool, job->model->decision.class_count, sizeof(double));
+    if (job->predictions.probabilities || job->predictions.arcs)
         scratch->coupling =
             pool_take(context, pool, probability_scratch(&job->model->decision), sizeof(double));
     return context_ok(context);
@@ -155,6 +173,11 @@ static bool check_request(const struct job *job)
         return fail(job->context, CSVM_BAD_OPTION, "only a circular type has a plane");
     if (job->predictions.probabilities && !decision_has_probabilities(&model->decision))
         return fail(job->context, CSVM_BAD_OPTION, "the model has no probabilities");
+    if (job->predictions.arcs && !model->decision.arc_levels)
+        return fail(job->context, CSVM_BAD_OPTION,
+                    "arcs need a model of types 5 to 9, with a ring, that was trained with -b 1");
+    if (job->predictions.arcs && !(job->predictions.coverage > 0 && job->predictions.coverage < 1))
+        return fail(job->context, CSVM_BAD_OPTION, "an arc's coverage must be between 0 and 1");
     if (model->formula.kind != CSVM_PRECOMPUTED)
         return true;
     size_t serial = largest_serial(model->support, model->decision.support_count);

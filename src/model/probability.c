@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/memory.h"
+#include "model/softmax.h"
 
 static const double LEAST_PAIR_PROBABILITY = 1e-7;
 static const double COUPLING_TOLERANCE = 0.005; /* over the number of classes */
@@ -18,7 +19,7 @@ bool decision_is_calibrated(const struct decision *decision)
     case NUMBER:
         return decision->sigmoid_a != NULL;
     default:
-        return false;
+        return decision->softmax != NULL;
     }
 }
 
@@ -34,7 +35,8 @@ double decision_laplace_scale(const struct decision *decision)
 
 size_t probability_scratch(const struct decision *decision)
 {
-    return decision->class_count * (decision->class_count + 1);
+    size_t classes = decision->class_count;
+    return classes * (type_is_added(decision->type) ? SOFTMAX_PARAMETERS : classes + 1);
 }
 
 double falling_sigmoid(double x)
@@ -124,6 +126,11 @@ size_t decision_probabilities(const struct decision *decision, const double *val
                               double *scratch, double *probabilities)
 {
     size_t k = decision->class_count;
+    if (type_is_added(decision->type)) {
+        softmax_terms(decision, values, scratch);
+        softmax(decision->softmax, scratch, k, probabilities);
+        return decision_class(decision, values);
+    }
     bool is_novelty = outputs_of(decision->type) == NOVELTY;
     if (k == 2) {
         probabilities[0] = is_novelty ? normal_probability(decision->density_marks, values[0])

@@ -1,4 +1,4 @@
-/* Probabilities from decision values, for LIBSVM's types. */
+/* Probabilities from decision values. */
 #ifndef MODEL_PROBABILITY_H
 #define MODEL_PROBABILITY_H
 

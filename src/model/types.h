@@ -33,6 +33,12 @@ bool type_uses_epsilon(csvm_type type);
 /* Circular types need a ring, and their classes are its places. */
 bool type_is_circular(csvm_type type);
 
+/* Those that LIBSVM lacks. */
+static inline bool type_is_added(csvm_type type)
+{
+    return type >= CSVM_CIRCULAR;
+}
+
 size_t output_count(csvm_type type, size_t classes);
 
 /* Coefficients per support vector. */

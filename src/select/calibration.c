@@ -8,8 +8,10 @@
 #include "base/parallel.h"
 #include "learn/fit.h"
 #include "model/probability.h"
+#include "select/fold_rules.h"
 #include "select/held_out.h"
 #include "select/platt.h"
+#include "select/softmax_fit.h"
 
 enum { CALIBRATION_FOLDS = 5, PAIRS_PER_ROUND = 256, MARKS_PER_SIGN = DENSITY_MARKS / 2 };
 
@@ -47,8 +49,8 @@ static bool draw_pair(struct round *round, struct row_list first, struct row_lis
         return false;
     memcpy(rows, first.rows, first.count * sizeof *rows);
     memcpy(rows + first.count, second.rows, second.count * sizeof *rows);
-    return folds_cut(training, (struct row_list){rows, count}, CALIBRATION_FOLDS, ALL_TOGETHER,
-                     round->calibration->random, &round->storage, &set->folds);
+    return calibration_folds(training, (struct row_list){rows, count}, CALIBRATION_FOLDS,
+                             round->calibration->random, &round->storage, &set->folds);
 }
 
 static void fit_pair_sigmoid(void *argument, size_t item)
@@ -63,7 +65,7 @@ static void fit_pair_sigmoid(void *argument, size_t item)
     for (size_t i = 0; i < count; i++)
         positive[i] = training->class_labels[training->class_of_row[set->folds.rows[i]]] ==
                       set->positive_label;
-    struct sigmoid sigmoid = fit_sigmoid(set->pair_values, positive, count);
+    struct parameters sigmoid = fit_sigmoid(set->pair_values, positive, count);
     struct decision *decision = &round->calibration->model->decision;
     decision->sigmoid_a[round->first_pair + item] = sigmoid.a;
     decision->sigmoid_b[round->first_pair + item] = sigmoid.b;
@@ -127,8 +129,8 @@ static bool calibrate_regression(const struct calibration *calibration, struct p
     struct held_out set = {.labels = pool_take(training->context, pool, count, sizeof(double))};
     double *scale = pool_take(training->context, &calibration->model->storage, 1, sizeof *scale);
     if (!set.labels || !scale ||
-        !folds_cut(training, calibration->list, smaller(CALIBRATION_FOLDS, count), ALL_TOGETHER,
-                   calibration->random, pool, &set.folds) ||
+        !calibration_folds(training, calibration->list, smaller(CALIBRATION_FOLDS, count),
+                           calibration->random, pool, &set.folds) ||
         !hold_out(training, &set, 1, NULL, calibration->share, calibration->log))
         return false;
     double *sizes = set.labels;
@@ -181,13 +183,30 @@ static bool calibrate_novelty(const struct calibration *calibration, struct pool
     return true;
 }
 
+static bool calibrate_softmax(const struct calibration *calibration, struct pool *pool)
+{
+    struct training *training = calibration->training;
+    csvm_model *model = calibration->model;
+    size_t count = calibration->list.count;
+    size_t outputs = output_count(model->decision.type, model->decision.class_count);
+    struct held_out set = {
+        .values = pool_take_zeroed(training->context, pool, count * outputs, sizeof(double)),
+        .whole = model};
+    return set.values &&
+           calibration_folds(training, calibration->list, CALIBRATION_FOLDS, calibration->random,
+                             pool, &set.folds) &&
+           hold_out(training, &set, 1, NULL, calibration->share, calibration->log) &&
+           fit_softmax(training, (struct row_list){set.folds.rows, count}, set.values, model);
+}
+
 static bool calibrate(const struct calibration *calibration)
 {
     struct pool pool = {0};
     enum outputs outputs = outputs_of(calibration->model->decision.type);
-    bool ok = outputs == PAIRS    ? calibrate_pairs(calibration, &pool)
-              : outputs == NUMBER ? calibrate_regression(calibration, &pool)
-                                  : calibrate_novelty(calibration, &pool);
+    bool ok = outputs == PAIRS     ? calibrate_pairs(calibration, &pool)
+              : outputs == NUMBER  ? calibrate_regression(calibration, &pool)
+              : outputs == NOVELTY ? calibrate_novelty(calibration, &pool)
+                                   : calibrate_softmax(calibration, &pool);
     pool_free(&pool);
     return ok;
 }

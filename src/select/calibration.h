@@ -1,4 +1,4 @@
-/* What -b 1 adds to a model of one of LIBSVM's types. */
+/* What -b 1 adds to a model. */
 #ifndef SELECT_CALIBRATION_H
 #define SELECT_CALIBRATION_H
 
@@ -10,5 +10,11 @@
  * calling thread, only for a one-class model. */
 csvm_model *fit_calibrated(struct training *training, struct row_list list, struct random *random,
                            double share, struct text *log);
+
+/* Cross-validation calibrates where LIBSVM's does. Types 5 to 9 predict the same without. */
+static inline bool calibrates_folds(const csvm_options *options)
+{
+    return options->probability && !type_is_added(options->type);
+}
 
 #endif

@@ -65,7 +65,7 @@ static bool climb_calibrated(struct chain *chain, struct ladder ladder)
 
 static bool climb(struct chain *chain, struct ladder ladder)
 {
-    if (chain->grid->calibrations)
+    if (chain->grid->calibrations && calibrates_folds(&chain->options))
         return climb_calibrated(chain, ladder);
     struct fit fit;
     bool ok = fit_run(&fit, &chain->training, chain->others.rows, chain->others.count, ladder,
@@ -88,7 +88,7 @@ static bool prepare(struct chain *chain)
     chain->labels = pool_take(context, &training->storage, held, sizeof(double));
     if (grid->metric == CSVM_ANGULAR_ERROR)
         chain->angles = pool_take(context, &training->storage, held, sizeof(double));
-    return context_ok(context) && (!grid->options.scale || grid->scaled ||
+    return context_ok(context) && (!training_transforms(training) || grid->scaled ||
                                    training_scale(training, chain->others.rows, chain->others.count,
                                                   1 / (double)parallel_threads(context)));
 }

@@ -28,64 +28,92 @@ static int largest_first(const void *a, const void *b)
 }
 
 /* Largest first, each to the fold with the fewest rows. The shuffle settles ties of size. */
-static bool balance_groups(const struct training *training, size_t fold_count,
-                           struct random *random, struct pool *pool, uint32_t *fold_of_group)
+static void balance_groups(struct group *groups, size_t count, size_t *loads, size_t fold_count,
+                           uint32_t *fold_of_group)
 {
-    const csvm_data *data = training->data;
-    struct group *groups =
-        pool_take_zeroed(training->context, pool, data->group_count, sizeof *groups);
-    size_t *loads = pool_take_zeroed(training->context, pool, fold_count, sizeof *loads);
-    if (!groups || !loads)
-        return false;
-    for (uint32_t id = 0; id < data->group_count; id++)
-        groups[id] = (struct group){id, random_next(random), 0};
-    for (size_t row = 0; row < data->count; row++)
-        groups[data->groups[row]].size++;
-    qsort(groups, data->group_count, sizeof *groups, largest_first);
-    for (size_t i = 0; i < data->group_count; i++) {
+    qsort(groups, count, sizeof *groups, largest_first);
+    for (size_t i = 0; i < count; i++) {
         uint32_t lightest = 0;
         for (uint32_t fold = 1; fold < fold_count; fold++)
             lightest = loads[fold] < loads[lightest] ? fold : lightest;
         loads[lightest] += groups[i].size;
         fold_of_group[groups[i].id] = lightest;
     }
-    return true;
 }
 
-/* A unit is a group, or a row if there are none. */
-static void gather_units(const csvm_data *data, const uint32_t *fold_of_unit, size_t *next,
-                         struct folds *folds)
+/* Those that the list has rows of, in the data's order. */
+static size_t list_groups(const csvm_data *data, struct row_list list, struct group *groups)
 {
-    for (size_t row = 0; row < data->count; row++)
-        folds->starts[fold_of_unit[data->groups ? data->groups[row] : row] + 1]++;
+    size_t count = 0;
+    for (size_t i = 0; i < list.count; i++)
+        groups[data->groups[list.rows[i]]].size++;
+    for (uint32_t id = 0; id < data->group_count; id++)
+        if (groups[id].size > 0)
+            groups[count++] = (struct group){id, 0, groups[id].size};
+    return count;
+}
+
+static void gather_groups(const csvm_data *data, struct row_list list,
+                          const uint32_t *fold_of_group, size_t *next, struct folds *folds)
+{
+    for (size_t i = 0; i < list.count; i++)
+        folds->starts[fold_of_group[data->groups[list.rows[i]]] + 1]++;
     for (size_t fold = 0; fold < folds->count; fold++) {
         next[fold] = folds->starts[fold];
         folds->starts[fold + 1] += folds->starts[fold];
     }
-    for (uint32_t row = 0; row < data->count; row++)
-        folds->rows[next[fold_of_unit[data->groups ? data->groups[row] : row]]++] = row;
+    for (size_t i = 0; i < list.count; i++)
+        folds->rows[next[fold_of_group[data->groups[list.rows[i]]]]++] = list.rows[i];
 }
 
-static bool cut_units(struct training *training, size_t units, size_t count, struct random *random,
-                      struct folds *folds)
+/* With fewer groups than folds, some folds are empty. */
+static bool cut_groups(const struct training *training, struct row_list list, size_t count,
+                       struct random *random, struct pool *pool, struct folds *folds)
 {
     csvm_context *context = training->context;
-    struct pool pool = {0};
-    uint32_t *fold_of_unit = pool_take(context, &pool, units, sizeof *fold_of_unit);
-    size_t *next = pool_take(context, &pool, count, sizeof *next);
-    bool ok = fold_of_unit && next &&
-              folds_reserve(context, &training->storage, count, training->data->count, folds);
-    if (ok && training->options->folds == CSVM_BLOCKED_FOLDS) {
-        for (uint32_t fold = 0; fold < count; fold++)
-            for (size_t unit = fold * units / count; unit < (fold + 1) * units / count; unit++)
-                fold_of_unit[unit] = fold;
-    } else if (ok) {
-        ok = balance_groups(training, count, random, &pool, fold_of_unit);
+    const csvm_data *data = training->data;
+    struct pool scratch = {0};
+    struct group *groups = pool_take_zeroed(context, &scratch, data->group_count, sizeof *groups);
+    uint32_t *fold_of_group = pool_take(context, &scratch, data->group_count, sizeof(uint32_t));
+    size_t *by_fold = pool_take_zeroed(context, &scratch, count, sizeof *by_fold);
+    if (context_ok(context) && folds_reserve(context, pool, count, list.count, folds)) {
+        size_t present = list_groups(data, list, groups);
+        for (size_t i = 0; i < present; i++) {
+            groups[i].rank = random_next(random);
+            fold_of_group[groups[i].id] = (uint32_t)(((i + 1) * count - 1) / present);
+        }
+        if (training->options->folds != CSVM_BLOCKED_FOLDS)
+            balance_groups(groups, present, by_fold, count, fold_of_group);
+        gather_groups(data, list, fold_of_group, by_fold, folds);
     }
-    if (ok)
-        gather_units(training->data, fold_of_unit, next, folds);
-    pool_free(&pool);
-    return ok;
+    pool_free(&scratch);
+    return context_ok(context);
+}
+
+static bool has_two_groups(const csvm_data *data, struct row_list list)
+{
+    for (size_t i = 1; data->groups && i < list.count; i++)
+        if (data->groups[list.rows[i]] != data->groups[list.rows[0]])
+            return true;
+    return false;
+}
+
+bool calibration_folds(const struct training *training, struct row_list list, size_t count,
+                       struct random *random, struct pool *pool, struct folds *folds)
+{
+    const csvm_options *options = training->options;
+    /* A generator of its own, so that a grid need not count the draws of earlier folds. */
+    struct random ties = random_seeded(options->seed);
+    if (has_two_groups(training->data, list))
+        return cut_groups(training, list, count, &ties, pool, folds);
+    bool is_added = type_is_added(options->type);
+    /* A pair's list has one class after the other, so its blocks are cut by class. */
+    if (options->folds == CSVM_BLOCKED_FOLDS)
+        return folds_cut(training, list, count,
+                         outputs_of(options->type) == PAIRS ? BY_CLASS : ALL_TOGETHER, NULL, pool,
+                         folds);
+    return folds_cut(training, list, count, is_added ? BY_CLASS : ALL_TOGETHER,
+                     is_added && options->folds == CSVM_USUAL_FOLDS ? NULL : random, pool, folds);
 }
 
 bool choose_folds(struct training *training, size_t count, struct random *random,
@@ -103,14 +131,15 @@ bool choose_folds(struct training *training, size_t count, struct random *random
     if (count > units)
         context_warn(context, "# folds (%zu) > # %s (%zu), so each %s is left out in turn", count,
                      data->groups ? "groups" : "data", units, unit);
-    if (data->groups || training->options->folds == CSVM_BLOCKED_FOLDS)
-        return cut_units(training, units, smaller(count, units), random, folds);
-
     struct row_list all = all_rows(training);
-    bool by_class = count < units && type_has_classes(training->options->type);
-    if (!all.rows ||
-        !folds_cut(training, all, smaller(count, units), by_class ? BY_CLASS : ALL_TOGETHER, random,
-                   &training->storage, folds))
+    if (!all.rows)
+        return false;
+    if (data->groups)
+        return cut_groups(training, all, smaller(count, units), random, &training->storage, folds);
+    bool is_blocked = training->options->folds == CSVM_BLOCKED_FOLDS;
+    bool by_class = !is_blocked && count < units && type_has_classes(training->options->type);
+    if (!folds_cut(training, all, smaller(count, units), by_class ? BY_CLASS : ALL_TOGETHER,
+                   is_blocked ? NULL : random, &training->storage, folds))
         return false;
     /* LIBSVM's cut puts every class of one row in the last fold. */
     return folds->starts[folds->count - 1] > 0 ||

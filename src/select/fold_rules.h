@@ -11,4 +11,9 @@ struct row_list all_rows(struct training *training);
 bool choose_folds(struct training *training, size_t count, struct random *random,
                   struct folds *folds);
 
+/* Always `count` of them, of which some may be empty. Rows of a single group are cut as if they had
+ * none. */
+bool calibration_folds(const struct training *training, struct row_list list, size_t count,
+                       struct random *random, struct pool *pool, struct folds *folds);
+
 #endif

@@ -64,7 +64,7 @@ bool folds_cut(const struct training *training, struct row_list list, size_t cou
     bool ok = folds_reserve(training->context, pool, count, list.count, folds) &&
               (rule == BY_CLASS ? folds_by_class(training, list, &scratch, &strata)
                                 : one_stratum(training->context, list, &scratch, &strata));
-    for (size_t s = 0; ok && s < strata.count; s++)
+    for (size_t s = 0; ok && random && s < strata.count; s++)
         random_shuffle(random, strata.rows + strata.starts[s], fold_rows(&strata, s).count);
     if (ok)
         deal(&strata, folds);

@@ -23,7 +23,7 @@ enum fold_rule { BY_CLASS, ALL_TOGETHER };
 bool folds_reserve(csvm_context *context, struct pool *pool, size_t count, size_t rows,
                    struct folds *folds);
 
-/* Shuffles and cuts each class, or else the whole list. */
+/* Cuts each class, or else the whole list, after shuffling it unless `random` is NULL. */
 bool folds_cut(const struct training *training, struct row_list list, size_t count,
                enum fold_rule rule, struct random *random, struct pool *pool, struct folds *folds);
 

@@ -125,7 +125,7 @@ static bool place_calibrations(csvm_context *context, csvm_grid *grid, struct ra
 static bool scale_folds(csvm_context *context, csvm_grid *grid)
 {
     size_t count = grid->folds.count;
-    if (!grid->options.scale || count > MOST_KEPT_SCALINGS)
+    if (!training_transforms(&grid->trunk) || count > MOST_KEPT_SCALINGS)
         return true;
     grid->scaled = pool_take(context, &grid->trunk.storage, count, sizeof *grid->scaled);
     for (size_t fold = 0; grid->scaled && fold < count; fold++) {

@@ -38,6 +38,29 @@ static void predict_pair(const struct training *training, const csvm_model *mode
         values[i] = -values[i];
 }
 
+/* A fold of one against all may lack some classes, which are then the constant -1. */
+static void predict_values(const struct training *training, const csvm_model *model,
+                           const struct held_out *set, size_t fold)
+{
+    const struct decision *own = &model->decision;
+    struct row_list held = fold_rows(&set->folds, fold);
+    size_t outputs = output_count(own->type, set->whole->decision.class_count);
+    size_t own_outputs = output_count(own->type, own->class_count);
+    double *values = allocate(training->context, held.count * own_outputs, sizeof *values);
+    bool ok = values && model_predict(training->context, model, training->data, held.rows,
+                                      held.count, (csvm_predictions){.values = values});
+    for (size_t k = 0; ok && k < outputs; k++) {
+        double *to = set->values + set->folds.starts[fold] * outputs + k;
+        size_t which =
+            type_is_circular(own->type) ? k : model_class_of(model, set->whole->labels[k]);
+        for (size_t i = 0; i < held.count; i++)
+            to[i * outputs] = which < own->class_count
+                                  ? decision_class_value(own, values + i * own_outputs, which)
+                                  : -1;
+    }
+    free(values);
+}
+
 bool predict_rows(const struct training *training, const csvm_model *model, struct row_list list,
                   double *labels, double *angles)
 {
@@ -63,10 +86,12 @@ static void fit_and_predict(const struct job *job, size_t item, struct training 
         model = fit_calibrated(training, others, job->calibration, job->share, &job->logs[item]);
     if (context_ok(training->context) && set->pair_values)
         predict_pair(training, model, set, fold);
+    else if (model && set->values)
+        predict_values(training, model, set, fold);
     else if (model)
         predict_rows(training, model, fold_rows(&set->folds, fold), from(set->labels, first),
                      from(set->angles, first));
-    else
+    else if (!set->values)
         context_record(training->context, CSVM_BAD_INPUT, "%s: too few rows to cross-validate",
                        data_name(training->data));
     model_free(model);
@@ -81,7 +106,7 @@ static void run_fold(void *argument, size_t item)
     training_branch(&branch, trunk, context, trunk->options);
     struct row_list others = folds_others(context, &job->sets[item / job->folds_per_set].folds,
                                           item % job->folds_per_set, &branch.storage);
-    bool needs_scaling = trunk->options->scale && !trunk->transform;
+    bool needs_scaling = training_transforms(trunk) && !trunk->transform;
     double at_once =
         job->calibration ? 1 : (double)smaller(parallel_threads(context), job->folds_per_set);
     if (others.rows &&

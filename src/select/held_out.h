@@ -14,6 +14,9 @@ struct held_out {
     /* For folds of two classes: each row's decision value, with `positive_label` above 0. */
     double *pair_values;
     double positive_label;
+    /* For types 5 to 9: each row's outputs, laid out as those of `whole` are. They start at 0. */
+    double *values;
+    const csvm_model *whole;
 };
 
 /* `share` is of the call's progress. With a `calibration` generator, each model is calibrated and

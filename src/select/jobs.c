@@ -36,7 +36,8 @@ static csvm_model *fit_all_rows(struct training *trunk, struct random *random, s
     training_branch(&branch, trunk, trunk->context, options);
     struct row_list all = all_rows(&branch);
     csvm_model *model = NULL;
-    if (all.rows && (!options->scale || training_scale(&branch, all.rows, all.count, 1)))
+    if (all.rows &&
+        (!training_transforms(trunk) || training_scale(&branch, all.rows, all.count, 1)))
         model = fit_calibrated(&branch, all, options->probability ? random : NULL, 1, log);
     if (model && !keep_preparation(&branch, model)) {
         model_free(model);
@@ -88,7 +89,7 @@ bool cross_validate(csvm_context *context, const csvm_data *data, const csvm_opt
     struct held_out set = {0};
     if (training_open(context, &training, data, options) && reserve_predictions(&training, &set) &&
         choose_folds(&training, fold_count, random, &set.folds) &&
-        hold_out(&training, &set, 1, options->probability ? random : NULL, 1, &log)) {
+        hold_out(&training, &set, 1, calibrates_folds(options) ? random : NULL, 1, &log)) {
         if (scores)
             *scores = scores_new(context, options->type, &training.ring);
         report(&training, &set, labels, scores ? *scores : NULL);

@@ -1,14 +1,12 @@
-/* Platt's sigmoid: P(positive | f) = 1 / (1 + exp(a f + b)), fitted by likelihood. */
+/* Platt's sigmoid: P(positive) = 1 / (1 + exp(a f + b)), fitted by likelihood. */
 #ifndef SELECT_PLATT_H
 #define SELECT_PLATT_H
 
 #include <stdbool.h>
 #include <stddef.h>
 
-struct sigmoid {
-    double a, b;
-};
+#include "select/likelihood.h"
 
-struct sigmoid fit_sigmoid(const double *values, const bool *positive, size_t count);
+struct parameters fit_sigmoid(const double *values, const bool *positive, size_t count);
 
 #endif

@@ -1,0 +1,52 @@
+#include "learn/class_log.h"
+
+#include "model/types.h"
+
+static void add_labelled(struct text *text, const char *words, const struct training *training,
+                         int place)
+{
+    text_add(text, words);
+    add_label(text, training->data->columns, training->ring.labels[place % training->ring.size]);
+}
+
+static void add_class_counts(struct text *text, const struct training *training)
+{
+    size_t counts[MOST_CLASSES] = {0};
+    for (size_t row = 0; row < training->data->count; row++)
+        counts[training->class_of_row[row]]++;
+    for (size_t c = 0; c < training->class_count; c++) {
+        text_add(text, c == 0 ? "rows by class: " : ", ");
+        add_label(text, training->data->columns, training->class_labels[c]);
+        text_format(text, ": %zu", counts[c]);
+    }
+    text_add(text, "\n");
+}
+
+static void add_ring(struct text *text, const struct training *training)
+{
+    const csvm_ring *ring = &training->ring;
+    int last = ring->size - 1;
+    text_format(text, "ring of %d:", ring->size);
+    for (int place = 0; place <= last; place++)
+        add_labelled(text, " ", training, place);
+    add_labelled(text, "; ", training, last);
+    add_labelled(text, " is next to ", training, 0);
+    add_labelled(text, " and opposite ", training, last + ring->size / 2);
+    if (ring->size % 2 == 1)
+        add_labelled(text, " and ", training, last + ring->size / 2 + 1);
+    if (ring->period > 0)
+        text_format(text, "; period %.15g", ring->period);
+    text_add(text, "\n");
+}
+
+void log_classes(const struct training *training)
+{
+    struct text text = {0};
+    if (training->ring.size > 0)
+        add_ring(&text, training);
+    if (is_table(training->data->columns) && type_has_classes(training->options->type))
+        add_class_counts(&text, training);
+    if (text_check(training->context, &text))
+        context_log(training->context, text.bytes);
+    text_free(&text);
+}

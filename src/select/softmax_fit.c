@@ -1,0 +1,125 @@
+#include "select/softmax_fit.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/number.h"
+#include "model/arcs.h"
+#include "model/softmax.h"
+#include "select/likelihood.h"
+
+static const double LEVEL_UNITS = 1e6; /* levels are rounded up to these, to keep the file short */
+
+struct sample {
+    const csvm_model *model;
+    const double *values;
+    size_t count, outputs;
+    uint32_t *truths;              /* the model's classes */
+    double *terms, *probabilities; /* for one row */
+};
+
+/* Returns the log of the sum of exp(score). */
+static double evaluate_row(const struct sample *sample, size_t row, const double *parameters)
+{
+    const struct decision *decision = &sample->model->decision;
+    softmax_terms(decision, sample->values + row * sample->outputs, sample->terms);
+    return softmax(parameters, sample->terms, decision->class_count, sample->probabilities);
+}
+
+/* As in Platt's sigmoid, a little of each target is spread over all the classes, so that rows
+ * that are all right do not drive the parameters to infinity. */
+static struct expansion expand(const void *argument, struct parameters at)
+{
+    const struct sample *sample = argument;
+    size_t classes = sample->model->decision.class_count;
+    const double *first = sample->terms;
+    const double *second = sample->terms + classes;
+    double doubt = 1 / ((double)sample->count + 2);
+    double spread = doubt / (double)classes;
+    struct expansion sum = {0};
+    for (size_t row = 0; row < sample->count; row++) {
+        sum.loss += evaluate_row(sample, row, (double[]){at.a, at.b});
+        struct parameters mean = {0, 0};
+        struct parameters target = {(1 - doubt) * first[sample->truths[row]],
+                                    (1 - doubt) * second[sample->truths[row]]};
+        for (size_t c = 0; c < classes; c++) {
+            mean.a += sample->probabilities[c] * first[c];
+            mean.b += sample->probabilities[c] * second[c];
+            target.a += spread * first[c];
+            target.b += spread * second[c];
+        }
+        for (size_t c = 0; c < classes; c++) {
+            sum.daa += sample->probabilities[c] * (first[c] - mean.a) * (first[c] - mean.a);
+            sum.dab += sample->probabilities[c] * (first[c] - mean.a) * (second[c] - mean.b);
+            sum.dbb += sample->probabilities[c] * (second[c] - mean.b) * (second[c] - mean.b);
+        }
+        sum.loss -= at.a * target.a + at.b * target.b;
+        sum.da += mean.a - target.a;
+        sum.db += mean.b - target.b;
+    }
+    return sum;
+}
+
+static double arc_score(const struct sample *sample, size_t row)
+{
+    const csvm_model *model = sample->model;
+    size_t predicted = decision_class(&model->decision, sample->values + row * sample->outputs);
+    evaluate_row(sample, row, model->decision.softmax);
+    return arc_mass_before(model, sample->probabilities,
+                           ring_place(&model->ring, model->labels[predicted]),
+                           ring_place(&model->ring, model->labels[sample->truths[row]]));
+}
+
+/* The level for coverage q is the ceil(q (n + 1))-th smallest of the n scores, or else 1. */
+static void fit_arc_levels(const struct sample *sample, double *scores, double *levels)
+{
+    for (size_t row = 0; row < sample->count; row++)
+        scores[row] = arc_score(sample, row);
+    qsort(scores, sample->count, sizeof *scores, compare_doubles);
+    for (size_t step = 1; step <= ARC_LEVELS; step++) {
+        size_t rank = pieces_of(step * (sample->count + 1), ARC_STEPS);
+        double score = rank <= sample->count ? scores[rank - 1] : 1;
+        levels[step - 1] = fmin(ceil(score * LEVEL_UNITS) / LEVEL_UNITS, 1);
+    }
+}
+
+static void find_truths(const struct training *training, struct row_list list,
+                        const struct sample *sample)
+{
+    uint32_t in_model[MOST_CLASSES];
+    for (size_t id = 0; id < training->class_count; id++)
+        in_model[id] = (uint32_t)model_class_of(sample->model, training->class_labels[id]);
+    for (size_t i = 0; i < list.count; i++)
+        sample->truths[i] = in_model[training->class_of_row[list.rows[i]]];
+}
+
+bool fit_softmax(const struct training *training, struct row_list list, const double *values,
+                 csvm_model *model)
+{
+    csvm_context *context = training->context;
+    struct decision *decision = &model->decision;
+    size_t classes = decision->class_count;
+    struct pool pool = {0};
+    struct sample sample = {
+        .model = model,
+        .values = values,
+        .count = list.count,
+        .outputs = output_count(decision->type, classes),
+        .truths = pool_take(context, &pool, list.count, sizeof(uint32_t)),
+        .terms = pool_take(context, &pool, SOFTMAX_PARAMETERS * classes, sizeof(double)),
+        .probabilities = pool_take(context, &pool, classes, sizeof(double))};
+    double *scores = pool_take(context, &pool, list.count, sizeof *scores);
+    decision->softmax = pool_take(context, &model->storage, SOFTMAX_PARAMETERS, sizeof(double));
+    if (model->ring.size > 0)
+        decision->arc_levels = pool_take(context, &model->storage, ARC_LEVELS, sizeof(double));
+    if (context_ok(context)) {
+        find_truths(training, list, &sample);
+        struct parameters best = least_loss(expand, &sample, (struct parameters){0, 0});
+        decision->softmax[0] = best.a;
+        decision->softmax[1] = best.b;
+        if (decision->arc_levels)
+            fit_arc_levels(&sample, scores, decision->arc_levels);
+    }
+    pool_free(&pool);
+    return context_ok(context);
+}

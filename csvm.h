@@ -174,6 +174,40 @@ void csvm_options_copy_ring(csvm_options *options, const csvm_ring *ring);
 csvm_status csvm_options_weigh_class(csvm_context *context, csvm_options *options, double label,
                                      double weight);
 
+/* ---- Tables ---------------------------------------------------------------------------------- */
+
+/* The library gives cells their meaning, and leaves splitting CSV to the caller; the callbacks are
+ * libcsv's. A splitter gets whole rows, each ending in a newline, and may run on several threads at
+ * once. It passes each cell unquoted, terminated and writable, and returns 0 unless it fails. */
+typedef void csvm_cell_callback(void *text, size_t length, void *user);
+typedef void csvm_row_callback(int last_byte, void *user);
+typedef int csvm_splitter(const char *text, size_t length, char separator, csvm_cell_callback *cell,
+                          csvm_row_callback *row, void *user);
+
+/* Each text is the value of svm-train's option of that name, or NULL. An option that is repeated
+ * has a line for each time. */
+typedef struct csvm_table {
+    csvm_splitter *split;
+    const char *label, *features, *ignore, *angles, *missing;
+    const char *weights, *groups; /* a column, or else a file */
+    const char *ring;             /* of words; one of numbers goes in the options */
+    int wraps;
+} csvm_table;
+
+/* Reads a table to train on, and logs how it was understood. The options give any period, and are
+ * given any ring of words. */
+csvm_status csvm_data_read_table(csvm_context *context, const char *path, const csvm_table *table,
+                                 csvm_options *options, csvm_data **data);
+/* The word that a label stands for, or NULL if the labels are plain numbers; and the reverse, in
+ * any letter case, which gives NaN for a word that is no label. */
+const char *csvm_data_word(const csvm_data *data, double label);
+double csvm_data_label_of_word(const csvm_data *data, const char *word);
+
+/* Makes a new reader take its file as a table with the columns of `model`, which must outlive it.
+ * Rows with no label get NaN. What was missing or unknown is counted in warnings at the end. */
+csvm_status csvm_reader_expect_table(csvm_context *context, csvm_reader *reader,
+                                     const csvm_model *model, csvm_splitter *split);
+
 /* ---- The ring and its code table ------------------------------------------------------------- */
 
 enum { CSVM_SMALLEST_RING = 3, CSVM_LARGEST_RING = 1440 };

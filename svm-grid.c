@@ -97,7 +97,7 @@ static void read_request(struct program *program, const char *const *words, stru
         }
     }
     request->training.inputs[DATA_FILE] = arguments_files(&arguments, 1, 1)[0];
-    check_training_request(program, &request->training);
+    settle_training_request(program, &request->training);
 
     const struct axis *types = &search->axes[CSVM_AXIS_TYPE];
     if (search_shows(search, CSVM_AXIS_EPSILON) &&
@@ -192,7 +192,6 @@ static void lead(struct program *program, struct request *request, struct search
     search_lay_out(program, search);
     if (!request->training.quiet)
         progress_start(&progress, program, "searching");
-    /* Standard output holds grid.py's lines alone, so our own remarks go with the warnings. */
     csvm_context_set_log(program->context, request->training.quiet ? NULL : print_text, stderr);
     csvm_grid *grid = make_grid(program, data, request->training.folds, search);
     csvm_context_set_log(program->context, NULL, NULL);
@@ -227,11 +226,15 @@ int main(int argc, char **argv)
     struct request request = {0};
     struct search search = {0};
     read_request(&program, words_of(argc, argv), &request, &search);
+    /* Standard output holds grid.py's lines alone, so our own remarks go with the warnings. */
+    if (leads && !request.training.quiet)
+        csvm_context_set_log(program.context, print_text, stderr);
+    if (!leads)
+        csvm_context_set_warnings(program.context, NULL, NULL);
     csvm_data *data = read_training_data(&program, &request.training);
     if (leads) {
         lead(&program, &request, &search, data);
     } else {
-        csvm_context_set_warnings(program.context, NULL, NULL);
         csvm_grid *grid = make_grid(&program, data, request.training.folds, &search);
         ranks_follow(&program, grid);
         csvm_grid_free(grid);

@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "cli/arguments.h"
+#include "cli/csv.h"
 #include "cli/predictions.h"
 
 static const char USAGE[] =
@@ -9,7 +10,11 @@ static const char USAGE[] =
     "-q : no summary\n"
     "--values : write a header, then each row's label and decision values\n"
     "--angle : write each row's direction instead of its class: an angle if the model has a\n"
-    "        period, else a fractional place on the ring, from 0\n" THREADS_USAGE HELP_USAGE
+    "        period, else a fractional place on the ring, from 0\n"
+    "--arc Q : write a header, then each row's label and the first and last class of an arc that\n"
+    "        holds the truth with probability Q, such as 0.9; needs a model trained with -b "
+    "1\n" THREADS_USAGE HELP_USAGE
+    "A model that was trained on a table reads a table, and writes one.\n"
     "A file named - is standard input or output.\n";
 
 enum { TEST_FILE, MODEL_FILE, OUTPUT_FILE, FILES };
@@ -19,6 +24,14 @@ struct request {
     struct wanted wanted;
     const char *const *files;
 };
+
+static double take_coverage(struct arguments *arguments)
+{
+    double coverage = arguments_number(arguments);
+    if (coverage <= 0 || coverage >= 1)
+        arguments_refuse(arguments, "not a probability between 0 and 1, such as 0.9");
+    return coverage;
+}
 
 static struct request read_request(struct program *program, const char *const *words)
 {
@@ -33,6 +46,8 @@ static struct request read_request(struct program *program, const char *const *w
             request.wanted.values = true;
         else if (arguments_is_flag(&arguments, "--angle"))
             request.wanted.angles = true;
+        else if (arguments_is(&arguments, "--arc"))
+            request.wanted.coverage = take_coverage(&arguments);
         else if (!arguments_take_threads(&arguments))
             arguments_misuse(&arguments, "unknown option");
     }
@@ -51,11 +66,15 @@ static struct wanted suit_to_model(struct program *program, const struct request
     struct wanted wanted = request->wanted;
     bool is_calibrated = csvm_model_is_calibrated(model);
     if (wanted.angles && !has_plane(model))
-        program_fail(program, "--angle needs a model of a circular type (-s 5, 6 or 7)");
+        program_fail(program, "--angle needs a model of a circular type (-s 5, 6, 7 or 9)");
+    if (wanted.coverage > 0 &&
+        !(is_calibrated && csvm_model_ring(model) && csvm_model_type(model) >= CSVM_CIRCULAR))
+        program_fail(program,
+                     "--arc needs a model of types 5 to 9, with a ring, trained with -b 1");
     if (wanted.probabilities &&
         !is_calibrated) /* LIBSVM's spelling, for scripts that look for it */
         program_fail(program, "Model does not support probabiliy estimates");
-    if (!request->quiet && !wanted.probabilities && is_calibrated)
+    if (!request->quiet && !wanted.probabilities && wanted.coverage == 0 && is_calibrated)
         fputs("Model supports probability estimates, but disabled in prediction.\n",
               program->report);
     if (!request->quiet && wanted.probabilities && is_regression(model))
@@ -75,6 +94,8 @@ static void summarise(FILE *stream, const csvm_model *model, const csvm_scores *
     if (off_ring > 0)
         fprintf(stderr, "WARNING: %.0f row(s) have labels off the ring, and are not scored\n",
                 off_ring);
+    if (scored == 0 && reads_tables(model))
+        return;
     if (is_regression(model))
         fprintf(stream,
                 "Mean squared error = %g (regression)\n"
@@ -104,6 +125,9 @@ int main(int argc, char **argv)
     if (loaded == CSVM_BAD_INPUT) /* scripts look for LIBSVM's line */
         fprintf(stderr, "can't open model file %s\n", files[MODEL_FILE]);
     program_check(&program, loaded);
+    if (reads_tables(model))
+        program_check(&program,
+                      csvm_reader_expect_table(program.context, reader, model, split_csv));
     program_check(&program, csvm_scores_new(program.context, model, &scores));
 
     struct predictions_file file;
@@ -118,7 +142,7 @@ int main(int argc, char **argv)
         summarise(program.report, model, scores);
 
     csvm_scores_free(scores);
-    csvm_model_free(model);
     csvm_reader_close(reader);
+    csvm_model_free(model);
     return program_finish(&program);
 }

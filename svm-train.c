@@ -37,22 +37,24 @@ int main(int argc, char **argv)
         take_training_option(&arguments, &request);
     const char *const *files = arguments_files(&arguments, 1, 2);
     request.inputs[DATA_FILE] = files[0];
-    check_training_request(&program, &request);
-
-    csvm_data *data = read_training_data(&program, &request);
-    char default_path[PATH_MAX];
-    const char *model_path = files[1] ? files[1] : default_path;
-    if (!request.folds && !files[1])
-        name_after_data(&program, &request, ".model", default_path);
-    plan_training_output(&program, &request, request.folds ? request.held_out : model_path,
-                         !request.folds);
-
+    settle_training_request(&program, &request);
+    const char *output = request.folds ? request.held_out : files[1];
+    if (output) /* before anything is logged */
+        program_plan_output(&program, output, NULL, 0);
     struct progress progress = {.program = &program};
     if (!request.quiet)
         progress_start(&progress, &program, request.folds ? "cross-validating" : "training");
+
+    csvm_data *data = read_training_data(&program, &request);
+    char default_path[PATH_MAX];
+    if (!request.folds && !output) {
+        name_after_data(&program, &request, ".model", default_path);
+        output = default_path;
+    }
+    plan_training_output(&program, &request, output, !request.folds);
     csvm_scores *scores = request.folds ? cross_validate(&program, &request, data) : NULL;
     if (!scores)
-        train_and_save(&program, data, model_path);
+        train_and_save(&program, data, output);
     progress_stop(&progress);
     if (scores)
         print_scores(program.report, scores);

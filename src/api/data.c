@@ -10,6 +10,9 @@
 #include "io/reader.h"
 #include "io/row_syntax.h"
 #include "io/side_files.h"
+#include "table/dictionary.h"
+#include "table/test_table.h"
+#include "table/training_table.h"
 
 static const char OUTPUT_COMPLAINT[] = "can't open output file";
 
@@ -17,6 +20,7 @@ struct csvm_reader {
     struct source source;
     size_t labels_per_row;
     bool has_rows;
+    struct test_table *table; /* NULL for LIBSVM's format */
     char path[];
 };
 
@@ -50,6 +54,14 @@ csvm_status csvm_data_read(csvm_context *context, const char *path, csvm_data **
 {
     context_begin(context);
     *data = read_data_file(context, path);
+    return context->status;
+}
+
+csvm_status csvm_data_read_table(csvm_context *context, const char *path, const csvm_table *table,
+                                 csvm_options *options, csvm_data **data)
+{
+    context_begin(context);
+    *data = read_training_table(context, path, table, options);
     return context->status;
 }
 
@@ -89,6 +101,22 @@ csvm_status csvm_data_name_labels(csvm_context *context, csvm_data *data, const 
     return context->status;
 }
 
+const char *csvm_data_word(const csvm_data *data, double label)
+{
+    return data->columns ? column_word(&data->columns->label, label) : NULL;
+}
+
+double csvm_data_label_of_word(const csvm_data *data, const char *word)
+{
+    csvm_context context = {0};
+    struct dictionary dictionary = {0};
+    uint32_t found = NO_WORD;
+    if (data->columns && dictionary_load(&context, &dictionary, data->columns->label.words))
+        found = dictionary_find(&context, &dictionary, word);
+    dictionary_free(&dictionary);
+    return found == NO_WORD ? NAN : column_value(&data->columns->label, found);
+}
+
 size_t csvm_data_rows(const csvm_data *data)
 {
     return data->count;
@@ -126,16 +154,32 @@ csvm_status csvm_reader_open(csvm_context *context, const char *path, size_t lab
     return context->status;
 }
 
+csvm_status csvm_reader_expect_table(csvm_context *context, csvm_reader *reader,
+                                     const csvm_model *model, csvm_splitter *split)
+{
+    context_begin(context);
+    if (reader->source.lines_taken > 0)
+        context_record(context, CSVM_BAD_OPTION, "the reader has already been used");
+    else
+        reader->table = test_table_open(context, &reader->source, model, split);
+    return context->status;
+}
+
+static csvm_data *next_sparse_batch(csvm_context *context, csvm_reader *reader, size_t most_rows)
+{
+    csvm_data *batch = data_new(context, reader->source.name, reader->labels_per_row);
+    if (batch && read_batch(context, &reader->source, most_rows, batch) && batch->count > 0)
+        return batch;
+    data_free(batch);
+    return NULL;
+}
+
 csvm_status csvm_reader_next(csvm_context *context, csvm_reader *reader, size_t most_rows,
                              csvm_data **batch)
 {
     context_begin(context);
-    *batch = data_new(context, reader->source.name, reader->labels_per_row);
-    if (*batch && (!read_batch(context, &reader->source, larger(most_rows, 1), *batch) ||
-                   (*batch)->count == 0)) {
-        data_free(*batch);
-        *batch = NULL;
-    }
+    *batch = reader->table ? test_table_next(context, reader->table, larger(most_rows, 1))
+                           : next_sparse_batch(context, reader, larger(most_rows, 1));
     reader->has_rows |= *batch != NULL;
     if (!reader->has_rows)
         context_record(context, CSVM_BAD_INPUT, "%s: no rows", reader->source.name);
@@ -144,8 +188,10 @@ csvm_status csvm_reader_next(csvm_context *context, csvm_reader *reader, size_t 
 
 void csvm_reader_close(csvm_reader *reader)
 {
-    if (reader)
-        source_close(&reader->source);
+    if (!reader)
+        return;
+    test_table_close(reader->table);
+    source_close(&reader->source);
     free(reader);
 }
 

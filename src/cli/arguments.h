@@ -53,7 +53,9 @@ _Noreturn void arguments_misuse(const struct arguments *arguments, const char *c
 #define THREADS_USAGE "--threads N : threads to use (default: the cores available)\n"
 #define HELP_USAGE "--help, --version\n"
 #define RING_USAGE                                                                                 \
-    "--ring LABELS : the labels in ring order, such as 3,1,4,2 or 1..12\n"                         \
+    "--ring LABELS : the labels in ring order, such as 3,1,4,2 or 1..12; for a table, also "       \
+    "words,\n"                                                                                     \
+    "        or compass8, compass16, weekdays or months\n"                                         \
     "        (default: 0 or 1 up to the greatest label, or equal steps that complete 360)\n"       \
     "--period P : labels are angles modulo P, such as 360 or 24\n"                                 \
     "--sectors R : classes to bin those angles into, the first centred on 0\n"                     \

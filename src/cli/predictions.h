@@ -6,19 +6,23 @@
 
 struct wanted {
     bool values, angles, probabilities;
+    double coverage; /* of arcs, or 0 for none */
+    bool points;     /* for the report only */
 };
 
 struct predictions_file {
     struct program *program;
     const csvm_model *model;
     struct wanted wanted;
+    const char *separator;
     size_t most_rows;
-    size_t columns; /* after the first */
-    double *labels, *angles, *extras;
+    size_t extras;              /* values or probabilities per row */
+    csvm_predictions predicted; /* for the last batch */
 };
 
 bool is_regression(const csvm_model *model);
 bool has_plane(const csvm_model *model);
+bool reads_tables(const csvm_model *model);
 
 /* Opens the program's output, and writes the header if there is one. */
 void predictions_open(struct predictions_file *file, struct program *program,

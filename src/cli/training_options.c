@@ -1,8 +1,11 @@
 #include "cli/training_options.h"
 
 #include <limits.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "cli/csv.h"
 
 static const struct {
     const char *name;
@@ -24,16 +27,37 @@ static bool take_number_option(struct arguments *arguments)
     return false;
 }
 
-static void take_weight(struct arguments *arguments)
+static void take_weight(struct arguments *arguments, struct training_request *request)
 {
-    struct program *program = arguments->program;
-    const char *glued = arguments->option + strlen("-w");
     double weight = arguments_number(arguments);
-    double label = 0;
-    if (*glued && !parse_word(glued, &label))
-        arguments_refuse(arguments, "the label after -w is not a number");
-    arguments_check(arguments,
-                    csvm_options_weigh_class(program->context, program->options, label, weight));
+    if (!(weight >= 0 && isfinite(weight)))
+        arguments_refuse(arguments, "a weight must be a finite number, 0 or more");
+    struct class_option *weights =
+        realloc(request->weights, (request->weight_count + 1) * sizeof *weights);
+    if (!weights)
+        program_fail(arguments->program, "out of memory");
+    weights[request->weight_count++] =
+        (struct class_option){arguments->option + strlen("-w"), weight};
+    request->weights = weights;
+}
+
+static void weigh_classes(struct program *program, struct training_request *request,
+                          const csvm_data *data)
+{
+    bool has_words = csvm_data_word(data, csvm_data_labels(data)[0]) != NULL;
+    for (size_t i = 0; i < request->weight_count; i++) {
+        struct class_option given = request->weights[i];
+        double label = has_words ? csvm_data_label_of_word(data, given.label) : 0;
+        if (isnan(label))
+            program_fail(program, "-w%s: there is no such class", given.label);
+        if (!has_words && *given.label && !parse_word(given.label, &label))
+            program_fail(program, "-w%s %g: the label after -w is not a number", given.label,
+                         given.weight);
+        program_check(program, csvm_options_weigh_class(program->context, program->options, label,
+                                                        given.weight));
+    }
+    free(request->weights);
+    request->weights = NULL;
 }
 
 static bool take_fold_option(struct arguments *arguments, struct training_request *request)
@@ -58,13 +82,12 @@ static bool take_fold_option(struct arguments *arguments, struct training_reques
 
 void take_training_option(struct arguments *arguments, struct training_request *request)
 {
-    struct program *program = arguments->program;
     if (arguments_is(arguments, "-q")) {
         request->quiet = true;
     } else if (arguments_is(arguments, "-v")) {
         request->folds = (size_t)arguments_whole(arguments, 2, INT_MAX);
     } else if (arguments_is(arguments, "-w")) {
-        take_weight(arguments);
+        take_weight(arguments, request);
     } else if (arguments_is(arguments, "-b")) {
         request->wants_probabilities = arguments_set(arguments, CSVM_PROBABILITY) != 0;
     } else if (arguments_is(arguments, "--seed")) {
@@ -72,33 +95,69 @@ void take_training_option(struct arguments *arguments, struct training_request *
         request->has_seed = true;
     } else if (arguments_is(arguments, "--weights")) {
         request->inputs[WEIGHTS_FILE] = arguments_text(arguments);
-    } else if (arguments_is_flag(arguments, "--scale")) {
-        csvm_options_set(program->context, program->options, CSVM_SCALE, 1);
+    } else if (arguments_is_flag(arguments, "--scale") ||
+               arguments_is_flag(arguments, "--no-scale")) {
+        request->scale_option = arguments->option;
+    } else if (arguments_is(arguments, "--ring")) {
+        request->ring = arguments_text(arguments);
     } else if (!take_number_option(arguments) && !take_fold_option(arguments, request) &&
-               !arguments_take_ring(arguments) && !arguments_take_threads(arguments)) {
+               !take_table_option(arguments, &request->table) && !arguments_take_ring(arguments) &&
+               !arguments_take_threads(arguments)) {
         arguments_misuse(arguments, "unknown option");
     }
 }
 
-void check_training_request(struct program *program, const struct training_request *request)
+static bool has_words(const char *list)
 {
-    if (request->fold_option && !request->folds)
-        program_fail(program, "%s needs -v", request->fold_option);
-    if (request->has_seed && !request->wants_probabilities &&
-        (!request->folds || request->is_blocked))
-        program_fail(program, "--seed needs shuffled folds: -v without --folds blocked, or -b 1");
+    return list[strspn(list, "0123456789+-.,eE \t")] != '\0' || !strpbrk(list, "0123456789");
 }
 
-csvm_data *read_training_data(struct program *program, const struct training_request *request)
+void settle_training_request(struct program *program, struct training_request *request)
+{
+    bool is_table = request->table.label != NULL;
+    if (request->held_out && !request->folds)
+        program_fail(program, "--held-out needs -v");
+    if (request->fold_option && !request->folds && !request->wants_probabilities)
+        program_fail(program, "%s needs -v or -b 1", request->fold_option);
+    if (request->has_seed &&
+        (request->is_blocked || !(request->folds || request->wants_probabilities)))
+        program_fail(program, "--seed needs shuffled folds: -v or -b 1, without --folds blocked");
+    bool refuses_scaling =
+        request->scale_option && strcmp(request->scale_option, "--no-scale") == 0;
+    if (!is_table && (request->table.option || refuses_scaling))
+        program_fail(program, "%s is for a table, and needs --label",
+                     request->table.option ? request->table.option : request->scale_option);
+    csvm_options_set(program->context, program->options, CSVM_SCALE,
+                     (is_table || request->scale_option) && !refuses_scaling);
+    if (request->ring && !(is_table && has_words(request->ring))) {
+        if (csvm_options_set_ring(program->context, program->options, request->ring) != CSVM_OK)
+            program_fail(program, "--ring %s: %s", request->ring,
+                         csvm_context_message(program->context));
+        request->ring = NULL;
+    }
+}
+
+static csvm_data *read_sparse_files(struct program *program, const char *const *inputs)
 {
     csvm_context *context = program->context;
-    const char *const *inputs = request->inputs;
     csvm_data *data = NULL;
     program_check(program, csvm_data_read(context, inputs[DATA_FILE], &data));
     if (inputs[WEIGHTS_FILE])
         program_check(program, csvm_data_read_weights(context, data, inputs[WEIGHTS_FILE]));
     if (inputs[GROUPS_FILE])
         program_check(program, csvm_data_read_groups(context, data, inputs[GROUPS_FILE]));
+    return data;
+}
+
+csvm_data *read_training_data(struct program *program, struct training_request *request)
+{
+    const char *const *inputs = request->inputs;
+    csvm_table rest = {
+        .weights = inputs[WEIGHTS_FILE], .groups = inputs[GROUPS_FILE], .ring = request->ring};
+    csvm_data *data = request->table.label
+                          ? read_table(program, &request->table, inputs[DATA_FILE], rest)
+                          : read_sparse_files(program, inputs);
+    weigh_classes(program, request, data);
     return data;
 }
 
@@ -122,6 +181,24 @@ void name_after_data(struct program *program, const struct training_request *req
     snprintf(path, PATH_MAX, "%s%s", slash ? slash + 1 : file, suffix);
 }
 
+/* A table's rows come with their lines, since those with no label are skipped. */
+static void write_held_out(struct program *program, const struct training_request *request,
+                           const csvm_data *data, const double *labels)
+{
+    program_open_output(program, request->held_out);
+    if (request->table.label) {
+        write_text_cell(program, PREDICTION_PREFIX, request->table.label);
+        csvm_output_text(program->output, ",line\n");
+    }
+    for (size_t row = 0; row < csvm_data_rows(data); row++) {
+        write_label(program, "", csvm_data_word(data, labels[row]), labels[row]);
+        if (request->table.label)
+            write_label(program, ",", NULL, (double)csvm_data_line(data, row));
+        csvm_output_text(program->output, "\n");
+    }
+    program_commit_output(program);
+}
+
 csvm_scores *cross_validate(struct program *program, const struct training_request *request,
                             const csvm_data *data)
 {
@@ -130,14 +207,8 @@ csvm_scores *cross_validate(struct program *program, const struct training_reque
     csvm_scores *scores = NULL;
     program_check(program, csvm_cross_validate(program->context, data, program->options,
                                                request->folds, labels, &scores));
-    if (request->held_out) {
-        program_open_output(program, request->held_out);
-        for (size_t row = 0; row < rows; row++) {
-            csvm_output_number(program->output, labels[row]);
-            csvm_output_text(program->output, "\n");
-        }
-        program_commit_output(program);
-    }
+    if (request->held_out)
+        write_held_out(program, request, data, labels);
     free(labels);
     return scores;
 }

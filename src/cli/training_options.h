@@ -2,9 +2,14 @@
 #ifndef CLI_TRAINING_OPTIONS_H
 #define CLI_TRAINING_OPTIONS_H
 
-#include "cli/arguments.h"
+#include "cli/table_options.h"
 
 enum { DATA_FILE, WEIGHTS_FILE, GROUPS_FILE, INPUT_FILES };
+
+struct class_option {
+    const char *label;
+    double weight;
+};
 
 struct training_request {
     bool quiet;
@@ -13,16 +18,22 @@ struct training_request {
     const char *held_out;            /* likewise */
     const char *fold_option;         /* the last one given that needs folds */
     bool has_seed, is_blocked, wants_probabilities;
+    const char *scale_option; /* --scale, --no-scale or NULL */
+    const char *ring;         /* as it was typed, or NULL */
+    struct table_request table;
+    /* -w's labels may be words, which are known only once the data is read. */
+    struct class_option *weights;
+    size_t weight_count;
 };
 
 /* Takes the present option, which must be one of these. */
 void take_training_option(struct arguments *arguments, struct training_request *request);
 
-/* Refuses options that would mean nothing. */
-void check_training_request(struct program *program, const struct training_request *request);
+/* Once all options are in: refuses those that would mean nothing, and passes on the rest. */
+void settle_training_request(struct program *program, struct training_request *request);
 
 /* With its weights and groups. */
-csvm_data *read_training_data(struct program *program, const struct training_request *request);
+csvm_data *read_training_data(struct program *program, struct training_request *request);
 
 /* Refuses an output that would overwrite an input or cannot be written. NULL is let through. */
 void plan_training_output(struct program *program, const struct training_request *request,
@@ -61,16 +72,16 @@ void train_and_save(struct program *program, const csvm_data *data, const char *
     "-r COEF0 : (default 0)\n"                                                                     \
     "-n NU : for types 1, 2 and 4 (default 0.5)\n"                                                 \
     "-p EPSILON : the half-width of the tube, for types 3 and 9 (default 0.1)\n"                   \
-    "-b 0|1 : also fit probabilities, for types 0 to 4 (default 0)\n"                              \
+    "-b 0|1 : also fit probabilities, and arcs on a ring (default 0)\n"                            \
     "-wLABEL WEIGHT : multiplies C for that class (default 1)\n"                                   \
     "-m MB : the most memory for cached kernel values (default " CACHE ")\n"                       \
     "-e TOLERANCE : when to stop (default 0.001)\n"                                                \
     "-h 0|1 : shrinking (default 1)\n"                                                             \
-    "--weights FILE : one weight for each row, which multiplies C\n"                               \
+    "--weights FILE|COLUMN : one weight for each row, which multiplies C\n"                        \
     "--scale : standardise each feature by the training rows, and store that in the model\n"       \
     "--folds blocked|shuffled : contiguous folds, for time series (default shuffled)\n"            \
-    "--groups FILE : one name for each row; a group's rows stay in one fold\n"                     \
-    "--seed N : other shuffled folds (default 1, which gives LIBSVM's)\n" RING_USAGE THREADS_USAGE \
-        HELP_USAGE
+    "--groups FILE|COLUMN : one name for each row; a group's rows stay in one fold\n"              \
+    "--seed N : other shuffled folds (default 1, which gives LIBSVM's)\n" RING_USAGE TABLE_USAGE   \
+        THREADS_USAGE HELP_USAGE
 
 #endif

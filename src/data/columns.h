@@ -6,6 +6,8 @@
 #include "base/text.h"
 #include "data/data.h"
 
+enum { MOST_COLUMNS = 1000000 };
+
 struct words {
     const char **items;
     size_t count;

@@ -10,7 +10,7 @@
 enum { LONGEST_QUOTE = 40 };
 
 static const char NO_PAIRS[] =
-    "no index:value pairs; tables (--label) are not supported yet, so convert it first";
+    "no index:value pairs; a table needs --label, and to predict one the model must come from one";
 
 static bool ends_row(char c)
 {

@@ -178,9 +178,8 @@ bool training_check(csvm_context *context, struct training *training, const csvm
         return fail(context, CSVM_BAD_INPUT, "%s: a row must have one label", data_name(data));
     if (is_table(data->columns) && options->formula.kind == CSVM_PRECOMPUTED)
         return fail(context, CSVM_BAD_OPTION, "a precomputed kernel cannot come from a table");
-    if (has_word_labels(data->columns) && outputs_of(options->type) == NUMBER)
-        return fail_at_row(context, data, 0,
-                           "the labels are words, and a regression needs numbers");
+    if (has_word_labels(data->columns) && !type_has_classes(options->type))
+        return fail_at_row(context, data, 0, "the labels are words, and types 2 to 4 need numbers");
     return (options->formula.kind != CSVM_PRECOMPUTED || check_kernel_matrix(context, data)) &&
            reserve(training) && settle_ring(training) && find_classes(training) &&
            check_nu(training);

@@ -260,6 +260,21 @@ static void certify_regression(struct evidence *evidence)
         require_logged(evidence, objective);
 }
 
+static void certify_cosine_or_sine(struct evidence *evidence, size_t number)
+{
+    const csvm_ring *ring = csvm_model_ring(evidence->model);
+    struct output output = evaluate(evidence, number, column_of(evidence, number));
+    struct balance balance = open_balance(evidence->settings->tolerance);
+    for (int i = 0; i < evidence->sample->rows; i++) {
+        int place = csvm_ring_place(ring, evidence->sample->y[i]);
+        double target = (number == 0 ? cos : sin)((2 * place + 1) * M_PI / csvm_ring_size(ring));
+        for (int sign = -1; sign <= 1; sign += 2)
+            add_variable(&balance, fmax(0, sign * output.coefficients[i]), bound_of(evidence, i),
+                         sign * output.values[i], sign * target - evidence->settings->epsilon);
+    }
+    require_logged(evidence, close_balance(&balance, &output, 0));
+}
+
 static double along(double angle, double x, double y)
 {
     return x * cos(angle) + y * sin(angle);
@@ -328,6 +343,10 @@ void require_optimal(const struct sample *sample, const struct settings *setting
     case CSVM_CIRCULAR:
     case CSVM_CIRCULAR_ADJACENT:
         certify_circular(&evidence);
+        break;
+    case CSVM_CIRCULAR_SVR:
+        certify_cosine_or_sine(&evidence, 0);
+        certify_cosine_or_sine(&evidence, 1);
         break;
     case CSVM_BINARY_RELEVANCE:
     case CSVM_ONE_VS_ALL:

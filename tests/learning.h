@@ -4,7 +4,7 @@
 
 #include "samples.h"
 
-enum { TYPES = CSVM_ONE_VS_ALL + 1, LIBSVM_TYPES = CSVM_NU_SVR + 1 };
+enum { TYPES = CSVM_CIRCULAR_SVR + 1, LIBSVM_TYPES = CSVM_NU_SVR + 1 };
 
 struct settings {
     csvm_type type;

@@ -21,6 +21,8 @@ static const struct {
     {"inputs", add_inputs_tests},
     {"programs", add_programs_tests},
     {"codes_program", add_codes_program_tests},
+    {"tables", add_tables_tests},
+    {"uncertainty", add_uncertainty_tests},
     {"stored_models", add_stored_models_tests},
 };
 

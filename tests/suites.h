@@ -17,6 +17,8 @@ void add_svm_api_tests(TCase *tests);
 void add_inputs_tests(TCase *tests);
 void add_programs_tests(TCase *tests);
 void add_codes_program_tests(TCase *tests);
+void add_tables_tests(TCase *tests);
+void add_uncertainty_tests(TCase *tests);
 void add_stored_models_tests(TCase *tests);
 
 #endif

@@ -42,7 +42,7 @@ START_TEST(calibration_and_cross_validation_ignore_threads)
 {
     enum { ROWS = 400 };
     struct settings settings = usual_settings((csvm_type)_i);
-    settings.probability = _i < LIBSVM_TYPES;
+    settings.probability = true;
     struct sample sample =
         sample_for(settings.type, (struct shape){.rows = ROWS, .columns = 5, .classes = 3});
     const char *texts[2];

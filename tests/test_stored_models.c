@@ -25,6 +25,13 @@ static const struct {
     {"one_class_probability", "classes.txt", "-b 1"},
     {"epsilon_svr_probability", "classes.txt", "-b 1"},
     {"csvm_precomputed", "kernel.txt", "--values"},
+    {"circular_svr", "classes.txt", "--values"},
+    {"csvm_scaled", "classes.txt", "--values"},
+    {"csvm_probability", "classes.txt", "-b 1 --arc 0.6"},
+    {"circular_br_probability", "classes.txt", "-b 1 --arc 0.6"},
+    {"one_vs_all_probability", "classes.txt", "-b 1"},
+    {"csvm_table", "table.csv", "--values -q"},
+    {"c_svc_words", "table.csv", "--values -q"},
 };
 
 /* The predictions are followed by the summary. Instruction sets may differ in the last digits. */
@@ -33,8 +40,9 @@ START_TEST(a_stored_model_predicts_as_it_did)
     const char *name = STORED[_i].name;
     struct printed printed = succeeds(format("svm-predict %s models/%s models/%s.model out",
                                              STORED[_i].options, STORED[_i].input, name));
-    ck_assert_str_eq(printed.err, "");
-    require_similar_text(format("%s%s", read_file("out"), printed.out),
+    if (!strstr(STORED[_i].input, ".csv")) /* which has gaps to warn of */
+        ck_assert_str_eq(printed.err, "");
+    require_similar_text(format("%s%s", succeeds("tr , ' ' <out").out, printed.out),
                          read_file(format("models/%s.predictions", name)), 1e-10);
 }
 END_TEST

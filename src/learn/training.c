@@ -169,6 +169,8 @@ bool training_check(csvm_context *context, struct training *training, const csvm
                     const csvm_options *options)
 {
     *training = (struct training){.context = context, .data = data, .options = options};
+    if (is_table(data->columns) && options->formula.kind == CSVM_PRECOMPUTED)
+        return fail(context, CSVM_BAD_OPTION, "a precomputed kernel cannot come from a table");
     const char *fault = options_fault(options);
     if (fault)
         return fail(context, CSVM_BAD_OPTION, "%s", fault);
@@ -176,8 +178,6 @@ bool training_check(csvm_context *context, struct training *training, const csvm
         return fail(context, CSVM_BAD_INPUT, "%s: no rows", data_name(data));
     if (data->labels_per_row != 1)
         return fail(context, CSVM_BAD_INPUT, "%s: a row must have one label", data_name(data));
-    if (is_table(data->columns) && options->formula.kind == CSVM_PRECOMPUTED)
-        return fail(context, CSVM_BAD_OPTION, "a precomputed kernel cannot come from a table");
     if (has_word_labels(data->columns) && !type_has_classes(options->type))
         return fail_at_row(context, data, 0, "the labels are words, and types 2 to 4 need numbers");
     return (options->formula.kind != CSVM_PRECOMPUTED || check_kernel_matrix(context, data)) &&

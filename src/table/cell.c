@@ -44,7 +44,9 @@ bool cell_number(char *text, size_t length, bool takes_commas, double *number, e
     char *comma = takes_commas ? memchr(text, ',', length) : NULL;
     if (comma)
         *comma = '.';
-    bool is_number = length > 0 && parse_number(text, number) == text + length && isfinite(*number);
+    bool is_hexadecimal = length > 2 && (text[1 + (*text != '0')] | ' ') == 'x';
+    bool is_number = length > 0 && !is_hexadecimal && parse_number(text, number) == text + length &&
+                     isfinite(*number);
     if (comma) {
         *comma = ',';
         *mark = text + length - comma == 4 && strspn(comma + 1, DIGITS) == 3

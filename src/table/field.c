@@ -51,7 +51,10 @@ union cell field_word(struct table *table, struct field *field, const char *word
             (struct stranger){pool_string(table->context, &table->storage, word), line};
     if (number == NO_WORD && dictionary->words.count < field->most_words)
         number = dictionary_add(table->context, dictionary, word);
-    return number == GAP_WORD ? gap_cell() : word_cell(number == NO_WORD ? UNKNOWN_WORD : number);
+    if (number == GAP_WORD)
+        return gap_cell();
+    field->longest = larger(field->longest, strlen(word));
+    return word_cell(number == NO_WORD ? UNKNOWN_WORD : number);
 }
 
 bool field_spell_numbers(struct table *table, struct field *field)

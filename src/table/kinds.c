@@ -5,6 +5,7 @@
 #include <strings.h>
 
 #include "base/number.h"
+#include "data/presets.h"
 #include "model/types.h"
 #include "table/plan.h"
 
@@ -103,11 +104,21 @@ static bool settle_mixture(struct table *table, struct field *field, struct cens
                : refuse_stranger(table, field);
 }
 
+/* A table that says "January" gets that back, and not "Jan". */
+static void follow_spelling(struct field *field)
+{
+    struct words *words = &field->column.words;
+    const csvm_preset *preset = preset_with(words->items, words->count);
+    if (preset && preset->long_words && field->longest > strlen("Jan"))
+        words->items = (const char **)preset->long_words;
+}
+
 bool settle_label(struct table *table, struct field *field)
 {
     struct census census = take_census(table, field);
     if (census.numbers + census.words == 0)
         return fail_at_cell(table, field, table->header_line, "no row has a label");
+    follow_spelling(field);
     if (field->most_words == 0 || census.words == 0)
         return settle_known(table, field);
     if (!settle_mixture(table, field, census))
@@ -145,7 +156,7 @@ static bool settle_text(struct table *table, struct field *field, bool is_asked_
     struct census census = take_census(table, field);
     const char *first = field->stranger.word;
     bool is_date = looks_like_date(first);
-    if (!is_date && !settle_mixture(table, field, census))
+    if (!settle_mixture(table, field, census))
         return false;
     census = take_census(table, field);
     size_t distinct = field->dictionary.words.count;
@@ -162,7 +173,7 @@ static bool settle_text(struct table *table, struct field *field, bool is_asked_
                             "more than %d distinct words, such as '%.60s'", MOST_CATEGORIES, first);
     *kind = !is_asked_for && (is_date || hardly_repeats) ? IDENTIFIER : TEXT;
     field->column.words = field->dictionary.words;
-    return *kind == IDENTIFIER || field_spell_numbers(table, field);
+    return true;
 }
 
 bool settle_feature(struct table *table, struct field *field, bool is_asked_for, enum kind *kind)

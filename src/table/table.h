@@ -26,6 +26,7 @@ struct field {
     size_t most_words;  /* past which new words are unknown; 0 if it has all its words already */
     struct dictionary dictionary;
     struct stranger stranger;
+    size_t longest; /* of the words met that were no gap */
     double *missing_numbers;
     size_t missing_count;
     _Atomic size_t first_marks[MARKS]; /* lines, or 0 */

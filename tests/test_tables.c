@@ -235,6 +235,7 @@ static const struct {
     {"6s/Bay/\"Bay/", "", "line 6", "never closed"},
     {"6s/Bay/\"Bay\"x/", "", "line 6", "closing quote"},
     {"s/./&\\x00/g", "", "line 1", "not plain text"},
+    {"$a Total,,,9,99.5,90", "", "line 92", "a total"},
     {"2,$d", "", "t.csv", "no rows"},
     {"", "--features dir,site", "'dir'", "is the label"},
     {"", "--ignore site --missing site=x", "'site'", "not used"},

@@ -1,6 +1,7 @@
 #include "table/cell.h"
 
 #include <string.h>
+#include <strings.h>
 
 #include "base/number.h"
 
@@ -84,4 +85,13 @@ bool looks_like_amount(const char *word)
     if (strspn(at, DIGITS) == 0)
         return false;
     return !strpbrk(at + strspn(at, "0123456789,.' "), DIGITS) && !looks_like_date(word);
+}
+
+bool looks_like_total(const char *word)
+{
+    static const char *const WORDS[] = {"total", "totals", "grand total", "sum", "average", "mean"};
+    for (size_t i = 0; i < sizeof WORDS / sizeof *WORDS; i++)
+        if ((*word | ' ') == *WORDS[i] && strcasecmp(word, WORDS[i]) == 0)
+            return true;
+    return false;
 }

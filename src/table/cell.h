@@ -53,5 +53,7 @@ bool cell_number(char *text, size_t length, bool takes_commas, double *number, e
 bool looks_like_date(const char *word);
 /* A number with a unit or with separators, such as "12%", "$3", "<0.5" or "1,234.5". */
 bool looks_like_amount(const char *word);
+/* "Total", "Average" and the like, as a spreadsheet starts its last row. */
+bool looks_like_total(const char *word);
 
 #endif

@@ -11,6 +11,7 @@ enum { CHUNK_BYTES = 1 << 19, CHUNK_ROWS = 1 << 14, ITEMS = 16, BATCH_CELLS = 1 
 
 struct shape {
     size_t cells, filled; /* all of them, and those up to the last that is not empty */
+    bool is_total;
 };
 
 struct chunk {
@@ -79,6 +80,7 @@ static void take_cell(void *bytes, size_t length, void *user)
         is_number = tidied < length && cell_number(text, tidied, takes_commas, &number, &mark);
         length = tidied;
     }
+    item->shape.is_total |= position == 0 && !is_number && looks_like_total(text);
     item->shape.filled = length > 0 ? position + 1 : item->shape.filled;
     for (; field && item->at < item->end; field = field->twin) {
         union cell *cell = &item->cells[field - table->fields];
@@ -175,6 +177,10 @@ static bool keep_rows(struct chunk *chunk)
                 continue;
             if (!check_shape(table, chunk->shapes[at], chunk->records[at].line))
                 return false;
+            if (chunk->shapes[at].is_total) {
+                table->totals++;
+                table->total_line = chunk->records[at].line;
+            }
             keep_row(table, from, chunk->words[item].bytes, chunk->records[at].line);
         }
     }

@@ -49,8 +49,9 @@ struct table {
     bool skips_unlabelled;
     /* The rows that are not empty. */
     size_t rows, capacity;
-    size_t first_width; /* cells in the first of them */
-    union cell *cells;  /* [row][field] */
+    size_t first_width;        /* cells in the first of them */
+    size_t totals, total_line; /* rows that start with "Total" or the like, and the last of them */
+    union cell *cells;         /* [row][field] */
     size_t *lines;
     struct pool storage;
 };

@@ -184,6 +184,11 @@ static bool build_data(struct reading *reading)
     if (table->rows == 0)
         return fail(reading->context, CSVM_BAD_INPUT, "%s: no rows below the header",
                     table->source->name);
+    size_t last = table->rows - 1;
+    if (table->totals == 1 && table->total_line == table->lines[last] &&
+        !is_gap(*table_cell(table, last, table->fields)))
+        return fail_at_line(reading->context, table->source->name, table->total_line,
+                            "the last row looks like a total of the others; delete it");
     if (!settle_label(table, table->fields))
         return false;
     reading->skipped = count_gaps(table, table->fields);

@@ -78,7 +78,9 @@ START_TEST(kernel_values_match_the_plain_kernel)
                                                           .classes = 3,
                                                           .nonzeros = SIZES[s].nonzeros});
         settings.degree = s % 6;
-        for (settings.kernel = CSVM_LINEAR; settings.kernel <= CSVM_SIGMOID; settings.kernel++) {
+        /* The linear kernel exists only in double. */
+        settings.kernel = variant.precision == DOUBLE ? CSVM_LINEAR : CSVM_POLYNOMIAL;
+        for (; settings.kernel <= CSVM_SIGMOID; settings.kernel++) {
             struct matrix *matrix = kernel_matrix_of(&sample, &settings, variant.simd);
             const double *plain = plain_kernel_matrix(&settings, &sample, &sample);
             check_block(variant, matrix, plain, (size_t)sample.rows);

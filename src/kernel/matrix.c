@@ -19,7 +19,7 @@ static void open_cache(struct store *store, size_t run_length, double budget)
     points = larger(smaller(points, LONGEST_SEGMENT), store->count / MOST_SEGMENTS);
     store->page_lines = larger(FEWEST_PAGE_LINES, pieces_of(points, tile_points(SINGLE)));
     size_t pages = store->count * (segment_count(store, SINGLE) + segment_count(store, DOUBLE));
-    if (store->layout.cost < CHEAPEST_CACHED)
+    if (store->layout.cost < CHEAPEST_CACHED || store->layout.kind == CSVM_LINEAR)
         pages = 0;
     double directories = (double)(pages * sizeof(uint32_t));
     cache_open(&store->cache, budget - directories, store->page_lines * TILE_BYTES, pages);
@@ -43,12 +43,13 @@ struct matrix *matrix_open(csvm_context *context, const struct simd *simd,
     pthread_mutex_init(&store->preparing, NULL);
     bool ok = layout_fit(context, &store->layout, formula.kind, rows, count);
     open_cache(store, run_length, cache_bytes);
-    if (!ok || !matrix_prepare(&owner->matrix, SINGLE)) {
+    enum precision first = formula.kind == CSVM_LINEAR ? DOUBLE : SINGLE;
+    if (!ok || !matrix_prepare(&owner->matrix, first)) {
         matrix_close(&owner->matrix);
         return NULL;
     }
     /* Values too large for a float show up here as an infinite norm. */
-    store->largest_norm = store->editions[SINGLE].points.largest_norm;
+    store->largest_norm = store->editions[first].points.largest_norm;
     return &owner->matrix;
 }
 
@@ -104,7 +105,7 @@ double matrix_error(const struct matrix *matrix, enum precision precision)
     double base = formula.gamma * norm + fabs(formula.coef0);
     double largest = formula.kind == CSVM_POLYNOMIAL ? pow(base, formula.degree) : 1;
     bool fits_float = fmax(fmax(norm, largest), formula.gamma) < 1e12 && norm > 1e-12;
-    if (precision == SINGLE && !fits_float)
+    if (precision == SINGLE && (!fits_float || formula.kind == CSVM_LINEAR))
         return INFINITY;
     switch (formula.kind) {
     case CSVM_PRECOMPUTED:
@@ -126,6 +127,12 @@ double matrix_nanoseconds(const struct matrix *matrix, double values)
 const struct simd *matrix_simd(const struct matrix *matrix)
 {
     return matrix->store->simd;
+}
+
+const struct point_table *matrix_linear_points(const struct matrix *matrix)
+{
+    return matrix->formula.kind == CSVM_LINEAR ? &matrix->store->editions[DOUBLE].points.table
+                                               : NULL;
 }
 
 struct worker *matrix_worker(struct matrix *matrix, struct edition *edition)

@@ -30,6 +30,9 @@ double matrix_nanoseconds(const struct matrix *matrix, double values);
 
 const struct simd *matrix_simd(const struct matrix *matrix);
 
+/* The points, in double, if the kernel is linear; else NULL. Sums then go through one vector w. */
+const struct point_table *matrix_linear_points(const struct matrix *matrix);
+
 /* block[i][j] = K(points[i], points[j]), for points that do not fall. Rows are `stride` bytes
  * apart, and there must be room for whole tiles both ways. */
 bool matrix_block(struct matrix *matrix, enum precision precision, const uint32_t *points,

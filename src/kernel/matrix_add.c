@@ -1,12 +1,12 @@
-/* matrix_add, by either of two ways: computing the values and using them at once, or going through
- * the cache a segment at a time. */
+/* matrix_add, by one of three ways: computing the values and using them at once, going through
+ * the cache a segment at a time, or summing a linear kernel's sources into one vector first. */
 #include <math.h>
 #include <string.h>
 
 #include "base/parallel.h"
 #include "kernel/matrix_state.h"
 
-enum { TILES_PER_ITEM = 2 };
+enum { TILES_PER_ITEM = 2, LINEAR_TARGETS_PER_ITEM = 1024 };
 
 /* In multiply-adds, as layout.cost is. */
 static const double CACHE_READ_COST = 30;
@@ -18,6 +18,7 @@ struct add_job {
     const uint32_t *targets;
     size_t count;
     double *const *f;
+    double *w[2];
 };
 
 /* Both ways of adding sum the terms from 0 and only then add to f, so they agree to the bit. */
@@ -139,12 +140,44 @@ static bool cache_pays(const struct add_job *job)
            (double)job->count * matrix->store->layout.cost;
 }
 
+static void add_linear_item(void *argument, size_t item)
+{
+    const struct add_job *job = argument;
+    const struct linear_loops *loops = job->matrix->store->simd->linear;
+    size_t end = smaller((item + 1) * LINEAR_TARGETS_PER_ITEM, job->count);
+    for (size_t t = item * LINEAR_TARGETS_PER_ITEM; t < end; t++)
+        for (size_t k = 0; k < job->terms->outputs; k++)
+            job->f[k][t] += loops->dot(&job->edition->points.table, job->targets[t], job->w[k]);
+}
+
+static bool add_linear(struct add_job *job)
+{
+    const struct store *store = job->matrix->store;
+    const struct point_table *table = &job->edition->points.table;
+    const struct terms *terms = job->terms;
+    struct pool pool = {0};
+    for (size_t k = 0; k < terms->outputs; k++) {
+        job->w[k] = pool_take_zeroed(store->context, &pool, weights_length(table), sizeof(double));
+        for (size_t s = 0; job->w[k] && s < terms->count; s++)
+            store->simd->linear->add(table, terms->which[s], terms->weights[k][terms->first + s],
+                                     job->w[k]);
+    }
+    bool ok = context_ok(store->context) &&
+              parallel_for(store->context, pieces_of(job->count, LINEAR_TARGETS_PER_ITEM),
+                           matrix_nanoseconds(job->matrix, 16 * (double)job->count),
+                           add_linear_item, job);
+    pool_free(&pool);
+    return ok;
+}
+
 bool matrix_add(struct matrix *matrix, enum precision precision, const struct terms *terms,
                 const uint32_t *targets, size_t count, double *const *f)
 {
     if (terms->count == 0)
         return true;
     struct add_job job = {matrix, &matrix->store->editions[precision], terms, targets, count, f};
+    if (matrix_linear_points(matrix))
+        return add_linear(&job);
     double nanoseconds = matrix_nanoseconds(matrix, (double)terms->count * (double)count);
     if (cache_pays(&job))
         return parallel_for(matrix->store->context, segment_count(matrix->store, precision),

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "model/linear.h"
+
 csvm_model *model_new(csvm_context *context, csvm_type type, size_t classes)
 {
     csvm_model *model = allocate(context, 1, sizeof *model);
@@ -50,7 +52,7 @@ static void prepared_free(struct prepared_support *prepared)
         return;
     points_free(&prepared->points);
     layout_free(&prepared->layout);
-    free(prepared->every_point);
+    pool_free(&prepared->storage);
     free(prepared);
 }
 
@@ -63,21 +65,29 @@ void model_free(csvm_model *model)
     free(model);
 }
 
-static struct prepared_support *prepared_new(csvm_context *context, const csvm_model *model)
+static bool prepare_support(csvm_context *context, const csvm_model *model,
+                            struct prepared_support *prepared)
 {
     size_t count = model->decision.support_count;
-
-    struct prepared_support *prepared = allocate(context, 1, sizeof *prepared);
-    if (!prepared || !(prepared->every_point = allocate(context, count, sizeof(uint32_t))) ||
-        !layout_fit(context, &prepared->layout, model->formula.kind, model->support, count) ||
-        !points_build(context, &prepared->points, &prepared->layout, DOUBLE, model->support,
-                      count)) {
-        prepared_free(prepared);
-        return NULL;
-    }
-    for (size_t i = 0; i < count; i++)
+    struct layout *layout = &prepared->layout;
+    if (!layout_fit(context, layout, model->formula.kind, model->support, count))
+        return false;
+    if (linear_pays(model, layout))
+        return (prepared->weights = linear_weights(context, &prepared->storage, model, layout));
+    prepared->every_point = pool_take(context, &prepared->storage, count, sizeof(uint32_t));
+    for (size_t i = 0; prepared->every_point && i < count; i++)
         prepared->every_point[i] = (uint32_t)i;
-    return prepared;
+    return prepared->every_point &&
+           points_build(context, &prepared->points, layout, DOUBLE, model->support, count);
+}
+
+static struct prepared_support *prepared_new(csvm_context *context, const csvm_model *model)
+{
+    struct prepared_support *prepared = allocate(context, 1, sizeof *prepared);
+    if (prepared && prepare_support(context, model, prepared))
+        return prepared;
+    prepared_free(prepared);
+    return NULL;
 }
 
 const struct prepared_support *model_prepare(csvm_context *context, const csvm_model *model)

@@ -13,6 +13,8 @@ struct prepared_support {
     struct layout layout;
     struct points points;
     uint32_t *every_point; /* 0, 1, 2 ... */
+    double *weights;       /* of a linear model, in place of those two; or NULL */
+    struct pool storage;
 };
 
 struct csvm_model {

@@ -7,9 +7,11 @@
 #include "kernel/precomputed.h"
 #include "kernel/workspace.h"
 #include "model/arcs.h"
+#include "model/linear.h"
 #include "model/probability.h"
 
 enum { TILE_ROWS = TILE_BYTES / sizeof(double), MOST_ITEM_TILES = 8, ITEMS_PER_THREAD = 8 };
+enum { LINEAR_ROW_COST = 50 }; /* in kernel values */
 
 struct job {
     csvm_context *context;
@@ -90,14 +92,16 @@ static double label_of(const struct job *job, const struct scratch *scratch, con
     return label;
 }
 
-static void decode_row(struct job *job, const struct scratch *scratch, size_t lane, size_t at)
+/* The row's sums are `stride` apart. */
+static void decode_row(struct job *job, const struct scratch *scratch, const double *sums,
+                       size_t stride, size_t at)
 {
     const csvm_model *model = job->model;
     csvm_predictions to = job->predictions;
     double *values = to.values ? to.values + at * job->outputs : scratch->values;
     bool finite = true;
     for (size_t k = 0; k < job->outputs; k++) {
-        values[k] = scratch->sums[k * TILE_ROWS + lane] - model->decision.rho[k];
+        values[k] = sums[k * stride] - model->decision.rho[k];
         finite &= fabs(values[k]) < INFINITY;
     }
     if (!finite) {
@@ -120,8 +124,9 @@ static bool open_scratch(const struct job *job, struct scratch *scratch, const s
                          size_t count)
 {
     csvm_context *context = job->context;
-    if (!points_build(context, &scratch->points, &job->support->layout, DOUBLE, rows, count) ||
-        !workspace_open(context, &scratch->workspace, job->simd, &scratch->points))
+    if (!job->support->weights &&
+        (!points_build(context, &scratch->points, &job->support->layout, DOUBLE, rows, count) ||
+         !workspace_open(context, &scratch->workspace, job->simd, &scratch->points)))
         return false;
     scratch->workspace.formula = job->model->formula;
     struct pool *pool = &scratch->workspace.storage;
@@ -135,6 +140,26 @@ static bool open_scratch(const struct job *job, struct scratch *scratch, const s
         scratch->coupling =
             pool_take(context, pool, probability_scratch(&job->model->decision), sizeof(double));
     return context_ok(context);
+}
+
+static void predict_by_weights(struct job *job, struct scratch *scratch, const struct row *rows,
+                               size_t start, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        linear_sums(job->support, job->outputs, rows[i], scratch->sums);
+        decode_row(job, scratch, scratch->sums, 1, start + i);
+    }
+}
+
+static void predict_by_tiles(struct job *job, struct scratch *scratch, size_t start, size_t count)
+{
+    for (size_t first = 0; first < count; first += TILE_ROWS) {
+        size_t lanes = smaller(TILE_ROWS, count - first);
+        workspace_load_run(&scratch->workspace, first, lanes);
+        sum_tile(job, scratch);
+        for (size_t lane = 0; lane < lanes; lane++)
+            decode_row(job, scratch, scratch->sums + lane, TILE_ROWS, start + first + lane);
+    }
 }
 
 static void predict_item(void *argument, size_t item)
@@ -151,13 +176,10 @@ static void predict_item(void *argument, size_t item)
     bool ok = (!job->model->transform ||
                transform_rows(job->context, &transformed, job->model->transform, rows, count)) &&
               open_scratch(job, &scratch, rows, count);
-    for (size_t first = 0; ok && first < count; first += TILE_ROWS) {
-        size_t lanes = smaller(TILE_ROWS, count - first);
-        workspace_load_run(&scratch.workspace, first, lanes);
-        sum_tile(job, &scratch);
-        for (size_t lane = 0; lane < lanes; lane++)
-            decode_row(job, &scratch, lane, start + first + lane);
-    }
+    if (ok && job->support->weights)
+        predict_by_weights(job, &scratch, rows, start, count);
+    else if (ok)
+        predict_by_tiles(job, &scratch, start, count);
     workspace_close(&scratch.workspace);
     points_free(&scratch.points);
     pool_free(&transformed);
@@ -206,7 +228,9 @@ bool model_predict(csvm_context *context, const csvm_model *model, const csvm_da
                       .first_overflow = SIZE_MAX};
     if (!job.simd || !job.support || !check_request(&job))
         return false;
-    double values = (double)count * (double)(decision->support_count + job.outputs);
+    double values =
+        (double)count *
+        (double)((job.support->weights ? LINEAR_ROW_COST : decision->support_count) + job.outputs);
     if (!parallel_for(context, pieces_of(count, job.item_rows),
                       layout_nanoseconds(&job.support->layout, 2 * values), predict_item, &job))
         return false;

@@ -19,14 +19,6 @@ INLINE vector only_lane(size_t i, double value)
     return (vector)((vector_bits)splat(value) & is_lane);
 }
 
-INLINE double lane_sum(vector sums)
-{
-    UNROLLED
-    for (size_t round = 1; round < LANES; round *= 2)
-        sums = zip_low(sums, sums) + zip_high(sums, sums);
-    return sums[0];
-}
-
 static void solve_transposed(const struct triangle *factor, double *x)
 {
     size_t size = factor->size;

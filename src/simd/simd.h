@@ -134,11 +134,24 @@ static inline void triangle_append(const struct triangle *factor, const double *
     }
 }
 
+/* For a table of doubles. `w` has a weight for each feature, and then a widest vector of zeros. */
+struct linear_loops {
+    double (*dot)(const struct point_table *table, size_t point, const double *w);
+    /* w += scale * the point */
+    void (*add)(const struct point_table *table, size_t point, double scale, double *w);
+};
+
+static inline size_t weights_length(const struct point_table *table)
+{
+    return table->features + WIDEST_VECTOR / sizeof(double);
+}
+
 struct simd {
     const char *name;
     const struct tile_loops *tile[PRECISIONS];
     const struct block_loops *block[PRECISIONS];
     const struct factor_loops *factor;
+    const struct linear_loops *linear;
 };
 
 /* The widest set that the processor has, or the one that CIRCSVM_SIMD names; chosen once. */

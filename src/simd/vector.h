@@ -113,6 +113,14 @@ INLINE vector zip_high(vector a, vector b)
     return SHUFFLE(a, b, HIGH_PAIRS);
 }
 
+INLINE real lane_sum(vector sums)
+{
+    UNROLLED
+    for (size_t round = 1; round < LANES; round *= 2)
+        sums = zip_low(sums, sums) + zip_high(sums, sums);
+    return sums[0];
+}
+
 /* 2^x for x <= 0, within 2 units in the last place; 0 once that is no normal number.
  * With n the whole number nearest x, 2^x = 2^n (1 + r p(r)) for r = x - n, where p is the
  * Chebyshev fit to (2^r - 1) / r on [-1/2, 1/2]. */

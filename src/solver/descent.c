@@ -1,12 +1,14 @@
 /* The outer level: pick a working set, solve it as a block, and update f everywhere in one product.
  * When enough variables are stuck at their bounds, go on with the rest as a smaller level. */
+#include <float.h>
 #include <math.h>
 
-#include "solver/state.h"
+#include "solver/sweeps.h"
 
 /* These numbers come from timing the benchmark's tasks, and the optimum is flat around them. */
 enum { SMALLEST_SET = 256, POINTS_PER_MEMBER = 6, ROUNDS_BETWEEN_SHRINKS = 3 };
 enum { STEPS_PER_MEMBER = 20, STEPS_PER_MEMBER_IF_WHOLE = 200 };
+enum { VISIT_COST = 25 /* in kernel values */, VISITS_PER_STEP = 10 };
 static const size_t USUAL_LIMIT[PRECISIONS] = {[SINGLE] = 1536, [DOUBLE] = 1280};
 static const double BLOCK_GAP_SHARE = 0.1;  /* of the level's gap, to which a block is solved */
 static const double BLOCK_GOAL_SHARE = 0.3; /* but no further than this much of the goal */
@@ -35,7 +37,10 @@ static struct set_plan plan_set(const struct solver *solver, const struct level 
     size_t free_count = 0;
     for (size_t i = 0; i < solver->set->count; i++)
         free_count += level_is_free(level, level->variables[solver->set->variables[i]]);
-    size_t size = larger(level->point_count / POINTS_PER_MEMBER, SMALLEST_SET);
+    size_t size = matrix_linear_points(solver->matrix)
+                      ? (size_t)(2 * sqrt((double)level->point_count))
+                      : level->point_count / POINTS_PER_MEMBER;
+    size = larger(size, SMALLEST_SET);
     size = larger(smaller(size, USUAL_LIMIT[solver->precision]), 2 * free_count);
     bool is_hard = solver->block.is_hard || solver->block.spent > 0;
     size = smaller(pieces_of(size, MOST_TILE_POINTS) * MOST_TILE_POINTS,
@@ -45,20 +50,30 @@ static struct set_plan plan_set(const struct solver *solver, const struct level 
     return (struct set_plan){size, larger(size - smaller(free_count, size), size / 8)};
 }
 
-/* Takes the block's values back into the level, as changes. */
-static void unload_block(struct solver *solver, struct level *level)
+/* Takes the block's values back into the level, as changes. Returns what they gain. */
+static double unload_block(struct solver *solver, struct level *level)
 {
+    double gain = 0;
     solver->changes.count = 0;
     for (size_t i = 0; i < solver->set->count; i++) {
-        struct variable *variable = &level->variables[solver->set->variables[i]];
-        const struct direction *direction = &level->directions[variable->direction];
+        struct variable variable = level->variables[solver->set->variables[i]];
         double alpha = fabs(solver->block.value[i]);
-        double step = alpha - variable->alpha;
-        variable->alpha = alpha;
-        if (step != 0)
-            change_beta(solver, level, variable->point,
-                        (double[2]){step * direction->x, step * direction->y});
+        double sign = level->dimensions == 1 ? level->directions[variable.direction].x : 1;
+        gain += (alpha - variable.alpha) *
+                (level_slope(level, variable) + sign * block_slope(&solver->block, i)) / 2;
+        move_variable(solver, level, solver->set->variables[i], alpha);
     }
+    return gain;
+}
+
+/* With a linear kernel, the rough time of a round: its kernel values, its visits to single points,
+ * and its pair steps. */
+static double linear_work(const struct solver *solver, const struct level *level, double values,
+                          double visits, double steps)
+{
+    double passes = VISIT_COST * (visits + (double)level->point_count);
+    return matrix_nanoseconds(solver->matrix, 2 * values + passes) +
+           steps * (double)solver->set->count / 3;
 }
 
 static bool work_on_block(struct solver *solver, struct level *level, size_t size, double goal)
@@ -73,11 +88,36 @@ static bool work_on_block(struct solver *solver, struct level *level, size_t siz
     double block_goal = fmax(is_whole ? 0 : BLOCK_GAP_SHARE * solver->survey->gap, final_goal);
     final_goal =
         fmax(final_goal, fmin(block_goal, 10 * noise_in_f(solver))); /* no use below that */
-    solver->steps +=
+    size_t steps =
         block_solve(solver->context, &solver->block, block_goal, final_goal,
                     (is_whole ? STEPS_PER_MEMBER_IF_WHOLE : STEPS_PER_MEMBER) * set->count);
-    unload_block(solver, level);
+    solver->steps += steps;
+    solver->block_rate =
+        unload_block(solver, level) /
+        linear_work(solver, level, (double)(set->count * set->count) / 2, 0, (double)steps);
     return spread_changes(solver, level);
+}
+
+/* Sweeps suit many features, and blocks few. Each round goes to the one that last gained faster;
+ * since gains dwindle, the other soon gets its turn again. */
+static bool work_on_level(struct solver *solver, struct level *level, size_t size, double goal)
+{
+    if (matrix_linear_points(solver->matrix) && level->variable_count > size &&
+        solver->sweep_rate > 0 && solver->sweep_rate >= solver->block_rate) {
+        struct yield yield;
+        if (!sweep_level(solver, level,
+                         fmax(BLOCK_GAP_SHARE * solver->survey->gap, BLOCK_GOAL_SHARE * goal),
+                         &yield))
+            return false;
+        solver->steps += (size_t)yield.steps / VISITS_PER_STEP;
+        solver->sweep_rate = yield.gain > 0
+                                 ? yield.gain / linear_work(solver, level, 0, 3 * yield.steps, 0)
+                                 : solver->block_rate / 16;
+        solver->sweep_rate = fmin(solver->sweep_rate, DBL_MAX);
+        if (solver->changes.count > 0)
+            return spread_changes(solver, level);
+    }
+    return work_on_block(solver, level, size, goal);
 }
 
 /* Keeps the working set's members, under their numbers in the child. */
@@ -147,7 +187,7 @@ enum outcome solve_level(struct solver *solver, struct level *level, double goal
             outcome = solve_shrunk(solver, level, active, goal);
             if (outcome == TOO_COARSE || outcome == FAILED)
                 return outcome;
-        } else if (!work_on_block(solver, level, plan.size, goal)) {
+        } else if (!work_on_level(solver, level, plan.size, goal)) {
             return FAILED;
         } else if (solver->changes.count == 0) {
             return solver->precision == SINGLE ? TOO_COARSE : STALLED;

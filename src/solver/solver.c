@@ -13,7 +13,8 @@ struct solver *solver_open(csvm_context *context, struct matrix *matrix,
     if (!solver)
         return NULL;
     size_t count = problem->point_count;
-    *solver = (struct solver){.context = context, .matrix = matrix, .problem = problem};
+    *solver = (struct solver){
+        .context = context, .matrix = matrix, .problem = problem, .random = random_seeded(1)};
     solver->top = (struct level){.dimensions = problem->dimensions,
                                  .point_count = count,
                                  .points = problem->points,
@@ -62,28 +63,6 @@ static enum outcome solve_top(struct solver *solver)
     return solve_level(solver, &solver->top, solver->stopping.tolerance);
 }
 
-/* With no free variable, the optimality conditions leave an interval, and we take its middle. */
-static double group_rho(const struct solver *solver, size_t group)
-{
-    const struct level *top = &solver->top;
-    double sum = 0;
-    size_t free_count = 0;
-    for (size_t v = 0; v < top->variable_count; v++) {
-        const struct direction *direction = &top->directions[top->variables[v].direction];
-        if (direction->group == group && level_is_free(top, top->variables[v])) {
-            sum -= direction->x * level_slope(top, top->variables[v]);
-            free_count++;
-        }
-    }
-    if (free_count > 0)
-        return sum / (double)free_count;
-    double most = -solver->survey->best[2 * group];
-    double least = solver->survey->best[2 * group + 1];
-    if (isfinite(most) && isfinite(least))
-        return (most + least) / 2;
-    return isfinite(most) ? most : isfinite(least) ? least : 0;
-}
-
 static void summarise(const struct solver *solver, struct solution *solution)
 {
     const struct level *top = &solver->top;
@@ -97,7 +76,7 @@ static void summarise(const struct solver *solver, struct solution *solution)
     for (size_t p = 0; solver->problem->targets && p < top->point_count; p++)
         solution->objective -= top->beta[0][p] * solver->problem->targets[p] / 2;
     for (size_t group = 0; group < solver->problem->groups; group++)
-        solution->rho[group] = group_rho(solver, group);
+        solution->rho[group] = level_rho(top, solver->survey, group);
 }
 
 static bool switch_to_double(struct solver *solver)
@@ -133,6 +112,7 @@ bool solver_run(struct solver *solver, struct multipliers *multipliers, struct s
         larger(FEWEST_STEPS_ALLOWED, STEPS_ALLOWED_PER_VARIABLE * multipliers->count);
     solver->most_steps = solver->steps + (stopping.most_steps ? stopping.most_steps : usual_steps);
     solver->first_gap = solver->done = 0;
+    solver->sweep_rate = solver->block_rate = INFINITY;
 
     struct pool scratch = {0};
     solver->listed = pool_take(solver->context, &scratch, multipliers->count, sizeof(uint32_t));

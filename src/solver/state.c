@@ -5,7 +5,8 @@
 /* A sum of multipliers that differs from beta by less than this share of them is the same sum. */
 static const double ROUNDING = 1e-12;
 
-void change_beta(struct solver *solver, struct level *level, size_t point, const double amount[2])
+static void change_beta(struct solver *solver, struct level *level, size_t point,
+                        const double amount[2])
 {
     struct changes *changes = &solver->changes;
     bool is_new =
@@ -18,6 +19,17 @@ void change_beta(struct solver *solver, struct level *level, size_t point, const
         solver->beta_squared += amount[k] * (2 * level->beta[k][point] + amount[k]);
         level->beta[k][point] += amount[k];
     }
+}
+
+void move_variable(struct solver *solver, struct level *level, size_t variable, double alpha)
+{
+    struct variable *moved = &level->variables[variable];
+    const struct direction *direction = &level->directions[moved->direction];
+    double step = alpha - moved->alpha;
+    moved->alpha = alpha;
+    if (step != 0)
+        change_beta(solver, level, moved->point,
+                    (double[2]){step * direction->x, step * direction->y});
 }
 
 bool spread_changes(struct solver *solver, struct level *level)

@@ -2,10 +2,16 @@
 #ifndef SOLVER_STATE_H
 #define SOLVER_STATE_H
 
+#include "base/random.h"
 #include "solver/block.h"
 #include "solver/solver.h"
 
 enum outcome { SOLVED, STALLED, TOO_COARSE, FAILED };
+
+/* What a round gained in the objective, and how many steps it tried. */
+struct yield {
+    double gain, steps;
+};
 
 struct solver {
     csvm_context *context;
@@ -16,7 +22,9 @@ struct solver {
     struct level top;
     double beta_squared; /* summed over all points */
     size_t steps, most_steps;
-    double first_gap, done; /* for progress */
+    double first_gap, done;        /* for progress */
+    double sweep_rate, block_rate; /* gain for each unit of work, when each was last tried */
+    struct random random;
     struct changes changes;
     uint32_t *listed; /* scratch, with room for every variable */
     uint8_t *marks;   /* likewise */
@@ -25,8 +33,9 @@ struct solver {
     struct survey *survey;
 };
 
-/* Adds to a point's beta, and notes it in solver->changes. A point's changes must come together. */
-void change_beta(struct solver *solver, struct level *level, size_t point, const double amount[2]);
+/* Sets a variable, and notes the change of beta in solver->changes. Variables must come in order.
+ */
+void move_variable(struct solver *solver, struct level *level, size_t variable, double alpha);
 
 /* Brings f up to date with solver->changes. */
 bool spread_changes(struct solver *solver, struct level *level);

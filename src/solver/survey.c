@@ -188,3 +188,24 @@ size_t survey_active(const struct survey *survey, const struct level *level,
     }
     return count;
 }
+
+/* With no free variable, the optimality conditions leave an interval, and we take its middle. */
+double level_rho(const struct level *level, const struct survey *survey, size_t group)
+{
+    double sum = 0;
+    size_t free_count = 0;
+    for (size_t v = 0; v < level->variable_count; v++) {
+        const struct direction *direction = &level->directions[level->variables[v].direction];
+        if (direction->group == group && level_is_free(level, level->variables[v])) {
+            sum -= direction->x * level_slope(level, level->variables[v]);
+            free_count++;
+        }
+    }
+    if (free_count > 0)
+        return sum / (double)free_count;
+    double most = -survey->best[2 * group];
+    double least = survey->best[2 * group + 1];
+    if (isfinite(most) && isfinite(least))
+        return (most + least) / 2;
+    return isfinite(most) ? most : isfinite(least) ? least : 0;
+}

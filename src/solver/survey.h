@@ -45,4 +45,7 @@ void survey_select(const struct survey *survey, const struct level *level, size_
  * violations could undo. Returns how many. */
 size_t survey_active(const struct survey *survey, const struct level *level, uint32_t *active);
 
+/* The multiplier of a group's equality. */
+double level_rho(const struct level *level, const struct survey *survey, size_t group);
+
 #endif

@@ -148,10 +148,8 @@ static void plan_outputs(struct program *program, struct request *request)
         plan_training_output(program, &request->training, outputs[i], outputs[i] == request->model);
         if (i > 0 && outputs[i])
             program_plan_output(program, outputs[i], &request->resume, 1);
-        for (size_t j = 0; outputs[i] && j < i; j++)
-            if (outputs[j] &&
-                (strcmp(outputs[i], outputs[j]) == 0 || is_same_file(outputs[j], outputs[i])))
-                program_fail(program, "two outputs would go to %s", outputs[i]);
+        for (size_t j = 0; j < i; j++)
+            program_keep_apart(program, outputs[i], outputs[j]);
     }
 }
 

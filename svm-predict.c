@@ -3,6 +3,7 @@
 #include "cli/arguments.h"
 #include "cli/csv.h"
 #include "cli/predictions.h"
+#include "report/report.h"
 
 static const char USAGE[] =
     "Usage: svm-predict [options] test_file model_file output_file\n"
@@ -12,8 +13,9 @@ static const char USAGE[] =
     "--angle : write each row's direction instead of its class: an angle if the model has a\n"
     "        period, else a fractional place on the ring, from 0\n"
     "--arc Q : write a header, then each row's label and the first and last class of an arc that\n"
-    "        holds the truth with probability Q, such as 0.9; needs a model trained with -b "
-    "1\n" THREADS_USAGE HELP_USAGE
+    "        holds the truth with probability Q, such as 0.9; the model needs -b 1\n"
+    "--report FILE.html : also write a page with the scores, the errors and the "
+    "plane\n" THREADS_USAGE HELP_USAGE
     "A model that was trained on a table reads a table, and writes one.\n"
     "A file named - is standard input or output.\n";
 
@@ -22,6 +24,7 @@ enum { TEST_FILE, MODEL_FILE, OUTPUT_FILE, FILES };
 struct request {
     bool quiet;
     struct wanted wanted;
+    const char *report; /* or NULL */
     const char *const *files;
 };
 
@@ -48,6 +51,8 @@ static struct request read_request(struct program *program, const char *const *w
             request.wanted.angles = true;
         else if (arguments_is(&arguments, "--arc"))
             request.wanted.coverage = take_coverage(&arguments);
+        else if (arguments_is(&arguments, "--report"))
+            request.report = arguments_text(&arguments);
         else if (!arguments_take_threads(&arguments))
             arguments_misuse(&arguments, "unknown option");
     }
@@ -67,6 +72,9 @@ static struct wanted suit_to_model(struct program *program, const struct request
     bool is_calibrated = csvm_model_is_calibrated(model);
     if (wanted.angles && !has_plane(model))
         program_fail(program, "--angle needs a model of a circular type (-s 5, 6, 7 or 9)");
+    wanted.points = request->report != NULL;
+    if (request->report && !csvm_model_labels(model))
+        program_fail(program, "--report needs a model with classes, not of type 2, 3 or 4");
     if (wanted.coverage > 0 &&
         !(is_calibrated && csvm_model_ring(model) && csvm_model_type(model) >= CSVM_CIRCULAR))
         program_fail(program,
@@ -109,13 +117,54 @@ static void summarise(FILE *stream, const csvm_model *model, const csvm_scores *
     print_circular_scores(stream, "", scores);
 }
 
+static void plan_outputs(struct program *program, const struct request *request)
+{
+    const char *const *files = request->files;
+    program_plan_output(program, files[OUTPUT_FILE], files, OUTPUT_FILE);
+    if (!request->report)
+        return;
+    program_plan_output(program, request->report, files, OUTPUT_FILE);
+    program_keep_apart(program, request->report, files[OUTPUT_FILE]);
+    program_check(program, csvm_output_check(program->context, request->report));
+}
+
+static const char *base_name(const char *path)
+{
+    return strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+}
+
+static void predict_file(struct program *program, const struct request *request,
+                         csvm_reader *reader, const csvm_model *model, csvm_scores *scores)
+{
+    const char *const *files = request->files;
+    struct predictions_file file;
+    predictions_open(&file, program, model, suit_to_model(program, request, model),
+                     files[OUTPUT_FILE]);
+    struct report *report =
+        request->report ? report_new(program, model, file.wanted.coverage) : NULL;
+    for (csvm_data *batch = NULL; (batch = program_next_batch(program, reader, file.most_rows));) {
+        predictions_add(&file, batch, scores);
+        if (report)
+            report_add(report, csvm_data_rows(batch), csvm_data_labels(batch), &file.predicted);
+        csvm_data_free(batch);
+    }
+    predictions_commit(&file);
+    if (report) {
+        program_open_output(program, request->report);
+        report_write(report, scores, base_name(files[TEST_FILE]), base_name(files[MODEL_FILE]),
+                     program->output);
+        program_commit_output(program);
+    }
+    report_free(report);
+}
+
 int main(int argc, char **argv)
 {
     struct program program;
     program_start(&program);
     struct request request = read_request(&program, words_of(argc, argv));
     const char *const *files = request.files;
-    program_plan_output(&program, files[OUTPUT_FILE], files, OUTPUT_FILE);
+    plan_outputs(&program, &request);
 
     csvm_reader *reader = NULL;
     csvm_model *model = NULL;
@@ -130,14 +179,7 @@ int main(int argc, char **argv)
                       csvm_reader_expect_table(program.context, reader, model, split_csv));
     program_check(&program, csvm_scores_new(program.context, model, &scores));
 
-    struct predictions_file file;
-    predictions_open(&file, &program, model, suit_to_model(&program, &request, model),
-                     files[OUTPUT_FILE]);
-    for (csvm_data *batch = NULL; (batch = program_next_batch(&program, reader, file.most_rows));) {
-        predictions_add(&file, batch, scores);
-        csvm_data_free(batch);
-    }
-    predictions_commit(&file);
+    predict_file(&program, &request, reader, model, scores);
     if (!request.quiet)
         summarise(program.report, model, scores);
 

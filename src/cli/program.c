@@ -1,6 +1,7 @@
 #include "cli/program.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -92,6 +93,30 @@ void program_plan_output(struct program *program, const char *output, const char
     for (size_t i = 0; i < input_count; i++)
         if (inputs[i] && is_same_file(inputs[i], output))
             program_fail(program, "the output %s would overwrite the input %s", output, inputs[i]);
+}
+
+/* Neither need exist yet, so it is their folders that are compared. */
+static bool has_same_place(const char *path, const char *other)
+{
+    struct stat folders[2];
+    const char *names[2];
+    for (size_t i = 0; i < 2; i++) {
+        const char *whole = i == 0 ? path : other;
+        char folder[PATH_MAX];
+        names[i] = strrchr(whole, '/') ? strrchr(whole, '/') + 1 : whole;
+        snprintf(folder, sizeof folder, "%.*s.", (int)(names[i] - whole), whole);
+        if (stat(folder, &folders[i]) != 0)
+            return false;
+    }
+    return strcmp(names[0], names[1]) == 0 && folders[0].st_dev == folders[1].st_dev &&
+           folders[0].st_ino == folders[1].st_ino;
+}
+
+void program_keep_apart(struct program *program, const char *output, const char *other)
+{
+    if (output && other && strcmp(output, "/dev/null") != 0 &&
+        (has_same_place(output, other) || (strcmp(other, "-") != 0 && is_same_file(other, output))))
+        program_fail(program, "two outputs would go to %s", output);
 }
 
 void program_open_output(struct program *program, const char *path)

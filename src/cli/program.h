@@ -36,6 +36,9 @@ bool is_same_file(const char *input, const char *output);
 void program_plan_output(struct program *program, const char *output, const char *const *inputs,
                          size_t input_count);
 
+/* Refuses two outputs, of which either may be NULL, that would be one file. */
+void program_keep_apart(struct program *program, const char *output, const char *other);
+
 void program_open_output(struct program *program, const char *path);
 /* Puts it in place, and closes it. */
 void program_commit_output(struct program *program);

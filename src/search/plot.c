@@ -1,8 +1,10 @@
 #include "search/plot.h"
 
 #include <math.h>
-#include <stdarg.h>
-#include <string.h>
+
+#include "cli/markup.h"
+
+enum { LONGEST_TITLE = 200 };
 
 /* In pixels. */
 enum { LEFT = 70, RIGHT = 20, TOP = 64, PANEL_TOP = 30, PANEL_BOTTOM = 56 };
@@ -14,10 +16,6 @@ enum {
     NARROWEST = 560
 };
 
-/* From the best rate to the worst. */
-static const unsigned char COLOURS[][3] = {
-    {8, 48, 107}, {33, 113, 181}, {107, 174, 214}, {198, 219, 239}, {247, 251, 255}};
-
 struct plot {
     csvm_output *output;
     const struct search *search;
@@ -26,44 +24,10 @@ struct plot {
     double best, worst;
 };
 
-__attribute__((format(printf, 2, 3))) static void draw(const struct plot *plot, const char *format,
-                                                       ...)
-{
-    char text[2 * LINE_SIZE];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
-    csvm_output_text(plot->output, text);
-}
-
-/* A file's name may be any bytes, so all but plain ASCII is shown as a question mark. */
-static void draw_escaped(const struct plot *plot, const char *text)
-{
-    for (; *text; text++) {
-        if (strchr("<>&\"'", *text))
-            draw(plot, "&#%d;", *text);
-        else
-            draw(plot, "%c", *text >= ' ' && *text <= '~' ? *text : '?');
-    }
-}
-
 /* From 0 at the best to 1 at the worst. The root spends more colour near the best. */
 static double shade_of(const struct plot *plot, double rate)
 {
     return plot->worst == plot->best ? 0 : sqrt((rate - plot->best) / (plot->worst - plot->best));
-}
-
-static unsigned colour_of(double shade)
-{
-    size_t last = sizeof COLOURS / sizeof *COLOURS - 1;
-    size_t low = (size_t)fmin(shade * (double)last, (double)last - 1);
-    double beyond = shade * (double)last - (double)low;
-    unsigned colour = 0;
-    for (size_t i = 0; i < 3; i++)
-        colour = colour << 8 | (unsigned)lround(COLOURS[low][i] +
-                                                beyond * (COLOURS[low + 1][i] - COLOURS[low][i]));
-    return colour;
 }
 
 /* Cells from the axis's least value, whichever way it was given. */
@@ -86,8 +50,9 @@ static double y_of(const struct plot *plot, size_t at)
 
 static void draw_box(const struct plot *plot, const struct point *point)
 {
-    draw(plot, "<rect x='%g' y='%g' width='%g' height='%g' ", x_of(plot, point->at[CSVM_AXIS_COST]),
-         y_of(plot, point->at[CSVM_AXIS_GAMMA]), plot->cell_width, plot->cell_height);
+    markup(plot->output, "<rect x='%g' y='%g' width='%g' height='%g' ",
+           x_of(plot, point->at[CSVM_AXIS_COST]), y_of(plot, point->at[CSVM_AXIS_GAMMA]),
+           plot->cell_width, plot->cell_height);
 }
 
 static void draw_cell(const struct plot *plot, const struct point *point)
@@ -100,13 +65,13 @@ static void draw_cell(const struct plot *plot, const struct point *point)
     if (!failed)
         snprintf(rate, sizeof rate, "%.4g", point->rate);
     draw_box(plot, point);
-    draw(plot, "fill='#%06x'><title>%s: %s</title></rect>\n", failed ? 0xddddddU : colour_of(shade),
-         name, rate);
+    markup(plot->output, "fill='#%06x'><title>%s: %s</title></rect>\n",
+           failed ? 0xddddddU : shade_colour(shade), name, rate);
     if (plot->cell_width == CELL_WIDTH && plot->cell_height == CELL_HEIGHT)
-        draw(plot, "<text x='%g' y='%g' font-size='11' fill='%s'>%s</text>\n",
-             x_of(plot, point->at[CSVM_AXIS_COST]) + CELL_WIDTH / 2.0,
-             y_of(plot, point->at[CSVM_AXIS_GAMMA]) + CELL_HEIGHT / 2.0 + 4,
-             shade < 0.42 ? "white" : "black", rate);
+        markup(plot->output, "<text x='%g' y='%g' font-size='11' fill='%s'>%s</text>\n",
+               x_of(plot, point->at[CSVM_AXIS_COST]) + CELL_WIDTH / 2.0,
+               y_of(plot, point->at[CSVM_AXIS_GAMMA]) + CELL_HEIGHT / 2.0 + 4, ink_for_shade(shade),
+               rate);
 }
 
 static void draw_axes(const struct plot *plot)
@@ -115,17 +80,18 @@ static void draw_axes(const struct plot *plot)
     const struct axis *gammas = &plot->search->axes[CSVM_AXIS_GAMMA];
     double height = plot->cell_height * (double)plot->rows;
     for (size_t at = 0; at < costs->count; at += (size_t)ceil(44 / plot->cell_width))
-        draw(plot, "<text x='%g' y='%g'>%.4g</text>\n", x_of(plot, at) + plot->cell_width / 2,
-             height + 18, costs->values[at]);
+        markup(plot->output, "<text x='%g' y='%g'>%.4g</text>\n",
+               x_of(plot, at) + plot->cell_width / 2, height + 18, costs->values[at]);
     for (size_t at = 0; at < gammas->count; at += (size_t)ceil(18 / plot->cell_height))
-        draw(plot, "<text x='%d' y='%g' text-anchor='end'>%.4g</text>\n", LEFT - 8,
-             y_of(plot, at) + plot->cell_height / 2 + 4, gammas->values[at]);
+        markup(plot->output, "<text x='%d' y='%g' text-anchor='end'>%.4g</text>\n", LEFT - 8,
+               y_of(plot, at) + plot->cell_height / 2 + 4, gammas->values[at]);
     if (costs->count > 0)
-        draw(plot, "<text x='%g' y='%g'>log&#8322; C</text>\n",
-             LEFT + plot->cell_width * (double)plot->columns / 2, height + 40);
+        markup(plot->output, "<text x='%g' y='%g'>log&#8322; C</text>\n",
+               LEFT + plot->cell_width * (double)plot->columns / 2, height + 40);
     if (gammas->count > 0)
-        draw(plot, "<text transform='translate(20 %g) rotate(-90)'>log&#8322; &#947;</text>\n",
-             height / 2);
+        markup(plot->output,
+               "<text transform='translate(20 %g) rotate(-90)'>log&#8322; &#947;</text>\n",
+               height / 2);
 }
 
 static void draw_panel(const struct plot *plot, const struct point *best, double top)
@@ -133,9 +99,9 @@ static void draw_panel(const struct plot *plot, const struct point *best, double
     const struct search *search = plot->search;
     char name[LINE_SIZE];
     search_name_point(search, best, name);
-    draw(plot, "<g transform='translate(0 %g)'>\n", top + PANEL_TOP);
-    draw(plot, "<text x='%d' y='-10' text-anchor='start'>best %g at %s</text>\n", LEFT, best->rate,
-         name);
+    markup(plot->output, "<g transform='translate(0 %g)'>\n", top + PANEL_TOP);
+    markup(plot->output, "<text x='%d' y='-10' text-anchor='start'>best %g at %s</text>\n", LEFT,
+           best->rate, name);
     for (const struct point *point = search->points; point < search->points + search->count;
          point++)
         if (point->values[CSVM_AXIS_TYPE] == best->values[CSVM_AXIS_TYPE] &&
@@ -146,9 +112,9 @@ static void draw_panel(const struct plot *plot, const struct point *best, double
         search_find(search, best->values); /* a resumed one may be off it */
     if (marked) {
         draw_box(plot, marked);
-        draw(plot, "class='best' fill='none' stroke='#ff7f0e' stroke-width='3'/>\n");
+        markup(plot->output, "class='best' fill='none' stroke='#ff7f0e' stroke-width='3'/>\n");
     }
-    draw(plot, "</g>\n");
+    markup(plot->output, "</g>\n");
 }
 
 static struct plot measure(csvm_output *output, const struct search *search)
@@ -178,22 +144,23 @@ void plot_search(struct program *program, const struct search *search, const cha
     const struct axis *types = &search->axes[CSVM_AXIS_TYPE];
     double panel_height = PANEL_TOP + plot.cell_height * (double)plot.rows + PANEL_BOTTOM;
     double width = fmax(LEFT + plot.cell_width * (double)plot.columns + RIGHT, NARROWEST);
-    draw(&plot,
-         "<svg xmlns='http://www.w3.org/2000/svg' width='%g' height='%g' font-family='sans-serif' "
-         "font-size='13' text-anchor='middle'>\n<rect width='100%%' height='100%%' fill='white'/>\n"
-         "<text x='%d' y='28' text-anchor='start' font-size='17' font-weight='bold'>",
-         width, TOP + panel_height * (double)types->count, LEFT);
-    draw_escaped(&plot, title);
-    draw(&plot,
-         "</text>\n<text x='%d' y='50' text-anchor='start'>Cross-validated %s, from %g (darkest) "
-         "to %g</text>\n",
-         LEFT, search->metric->name, plot.best, plot.worst);
+    markup(
+        plot.output,
+        "<svg xmlns='http://www.w3.org/2000/svg' width='%g' height='%g' font-family='sans-serif' "
+        "font-size='13' text-anchor='middle'>\n<rect width='100%%' height='100%%' fill='white'/>\n"
+        "<text x='%d' y='28' text-anchor='start' font-size='17' font-weight='bold'>",
+        width, TOP + panel_height * (double)types->count, LEFT);
+    markup_text(plot.output, title, LONGEST_TITLE);
+    markup(plot.output,
+           "</text>\n<text x='%d' y='50' text-anchor='start'>Cross-validated %s, from %g (darkest) "
+           "to %g</text>\n",
+           LEFT, search->metric->name, plot.best, plot.worst);
     for (size_t type = 0; type < types->count; type++) {
         bool wins = types->values[type] == search->best.values[CSVM_AXIS_TYPE];
         if (!isnan(search->bests[type].rate))
             draw_panel(&plot, wins ? &search->best : &search->bests[type],
                        TOP + panel_height * (double)type);
     }
-    draw(&plot, "</svg>\n");
+    markup(plot.output, "</svg>\n");
     program_commit_output(program);
 }

@@ -1,0 +1,40 @@
+/* What a report keeps of the rows, for the files that draw it. */
+#ifndef REPORT_TALLY_H
+#define REPORT_TALLY_H
+
+#include "cli/markup.h"
+#include "report/report.h"
+
+enum { MOST_BINS = 60, ANGLE_BINS = 36, MOST_DOTS = 4000, LONGEST_NAME = 14 };
+
+struct dot {
+    double x, y;
+    int truth; /* a class, or -1 */
+};
+
+struct report {
+    const csvm_model *model;
+    const csvm_ring *ring; /* or NULL */
+    int classes;           /* the ring's places, or else the model's classes */
+    size_t rows, scored;
+    /* A large ring's neighbours share a bin. Without a ring, later classes are left out. */
+    int bins, classes_per_bin;
+    size_t confusion[MOST_BINS][MOST_BINS]; /* [true][predicted] */
+    size_t predicted[MOST_BINS];
+    int error_bins; /* around the whole turn, the first centred on no error */
+    bool errors_are_angles;
+    size_t errors[MOST_BINS];
+    double coverage;
+    size_t covered, arc_classes;
+    size_t dot_count;
+    struct dot dots[MOST_DOTS]; /* a sample of the points */
+};
+
+void draw_class_name(csvm_output *output, const struct report *report, int which);
+
+/* Each writes one SVG picture. */
+void draw_confusion(csvm_output *output, const struct report *report);
+void draw_rose(csvm_output *output, const struct report *report);
+void draw_plane(csvm_output *output, const struct report *report);
+
+#endif

@@ -4,6 +4,7 @@
 # make demo         forecasts wind direction
 # make test         the tests, plain and under the sanitizers
 # make lint         formatting and static checks
+# make paper        the paper's experiments; see docs/paper.md
 # make bench DATA=folder
 # make install, make uninstall, with PREFIX and DESTDIR; make dist; make clean
 
@@ -58,12 +59,17 @@ RANKS := $(if $(filter 1,$(MPI)),mpi,one)
 GRID_SOURCES := $(filter-out src/search/ranks_%,$(wildcard src/search/*.c))
 CLI_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard src/cli/*.c))
 
-.PHONY: FORCE all setup demo bench install uninstall dist clean
+.PHONY: FORCE all python setup demo paper bench install uninstall dist clean
 .DELETE_ON_ERROR:
 
 all: $(PROGRAMS) $(LIBRARIES)
 
 $(PROGRAMS) $(LIBRARIES): %: $(BUILD)/%
+	@rm -f $@ && cp $< $@
+
+# The package in python/ then works where it is. pip runs this too.
+python: python/circsvm/libsvm.so.4
+python/circsvm/libsvm.so.4: $(BUILD)/libsvm.so.4
 	@rm -f $@ && cp $< $@
 
 $(filter-out %/svm-grid,$(PROGRAMS:%=$(BUILD)/%)): %: %.o $(CLI_OBJECTS) $(BUILD)/libsvm.a
@@ -93,20 +99,23 @@ $(BUILD)/libsvm.a: $(OBJECTS)
 	@$(shell $(CC) -print-prog-name=objcopy) --localize-hidden $(BUILD)/libsvm.o
 	@rm -f $@ && $(AR) rcs $@ $(BUILD)/libsvm.o
 
-$(BUILD)/%.o: %.c Makefile | needs-build
+$(BUILD)/src/cli/csv.o: | needs-build
+
+$(BUILD)/%.o: %.c Makefile | needs-library
 	@mkdir -p $(@D)
 	$(call QUIET,CC)$(COMPILE) -c $< -o $@
 
 define VARIANT_RULE
-$$(BUILD)/%.$(1)_$(2).o: %.c Makefile | needs-build
+$$(BUILD)/%.$(1)_$(2).o: %.c Makefile | needs-library
 	@mkdir -p $$(@D)
 	$$(call QUIET,CC)$$(COMPILE) -ffp-contract=fast $$(FLAGS_$(1)) -DSIMD_SET=$(1) -DREAL_BITS=$(2) \
 	    -c $$< -o $$@
 endef
 $(foreach set,$(SETS),$(foreach bits,32 64,$(eval $(call VARIANT_RULE,$(set),$(bits)))))
 
-.PHONY: needs-build needs-test needs-lint needs-bench needs-mpi
-needs-build needs-test needs-lint needs-bench needs-mpi: needs-%:
+NEEDS := $(addprefix needs-,library build test lint bench mpi paper)
+.PHONY: $(NEEDS)
+$(NEEDS): needs-%:
 	@CC="$(CC)" MPICC="$(MPICC)" sh scripts/packages.sh check $*
 
 setup:
@@ -116,15 +125,18 @@ setup:
 demo: $(PROGRAMS)
 	@bash examples/wind/demo.sh . build/demo
 
-bench: all needs-bench $(BUILD)/svm-grid-mpi
+paper: python needs-paper
+	PYTHONPATH=python build/paper-tools/bin/python examples/paper/run.py --out build/paper \
+	    $(if $(DATA),--data "$(DATA)") $(if $(EDF),--edf "$(EDF)") $(if $(BCI),--bci "$(BCI)") $(PAPER_FLAGS)
+
+bench: all python needs-bench $(BUILD)/svm-grid-mpi
 	@test -n "$(DATA)" || { echo "Name the folder of data sets: make bench DATA=folder"; exit 1; }
 	python3 bench/run.py --data "$(DATA)" $(BENCH_FLAGS)
 
 include scripts/install.mk scripts/lint.mk tests/tests.mk
--include python/python.mk examples/paper/paper.mk tests/faults/faults.mk
 
 clean:
-	rm -rf build $(PROGRAMS) $(LIBRARIES)
+	rm -rf build $(PROGRAMS) $(LIBRARIES) python/circsvm/libsvm.so.4
 
 -include $(wildcard $(BUILD)/*.d $(BUILD)/*/*.d $(BUILD)/src/*/*.d)
 endif

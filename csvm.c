@@ -52,6 +52,11 @@ void csvm_context_set_progress(csvm_context *context, csvm_progress_callback *pr
     context->progress_user = user;
 }
 
+void csvm_context_set_progress_interval(csvm_context *context, double seconds)
+{
+    context->progress_interval = seconds;
+}
+
 csvm_options *csvm_options_new(void)
 {
     csvm_options *options = malloc(sizeof *options);
@@ -165,6 +170,13 @@ csvm_status csvm_scores_new(csvm_context *context, const csvm_model *model, csvm
 {
     context_begin(context);
     *scores = scores_new(context, model->decision.type, &model->ring);
+    return context->status;
+}
+
+csvm_status csvm_scores_for_ring(csvm_context *context, const csvm_ring *ring, csvm_scores **scores)
+{
+    context_begin(context);
+    *scores = scores_new(context, CSVM_CIRCULAR, ring);
     return context->status;
 }
 

@@ -76,6 +76,8 @@ int csvm_context_threads(csvm_context *context);
 void csvm_context_set_log(csvm_context *context, csvm_text_callback *log, void *user);
 void csvm_context_set_warnings(csvm_context *context, csvm_text_callback *warn, void *user);
 void csvm_context_set_progress(csvm_context *context, csvm_progress_callback *progress, void *user);
+/* For a callback that is slow to call: at most once in this time. The default is 0. */
+void csvm_context_set_progress_interval(csvm_context *context, double seconds);
 
 /* ---- Data ------------------------------------------------------------------------------------ */
 
@@ -154,7 +156,8 @@ typedef enum csvm_option {
     CSVM_SEED,        /* --seed: 1, which gives LIBSVM's folds */
     CSVM_FOLDS,       /* --folds, a csvm_folds: CSVM_USUAL_FOLDS */
     CSVM_PERIOD,      /* --period: none */
-    CSVM_SECTORS      /* --sectors: the period if that is a whole number up to 60, else 16 */
+    CSVM_SECTORS,     /* --sectors: the period if that is a whole number up to 60, else 16 */
+    CSVM_STEP_LIMIT   /* on each sub-problem's solver: 0, which means 30 million or more */
 } csvm_option;
 
 /* The usual folds are LIBSVM's shuffled ones, except that types 5 to 9 are calibrated on folds that
@@ -311,6 +314,9 @@ typedef struct csvm_predictions {
      * probability `coverage`. Needs a calibrated model of types 5 to 9, with a ring. */
     double *arcs;
     double coverage;
+    /* A score for each of csvm_model_classes(), which is greatest for the label. One against one
+     * gives the votes, plus a confidence between -1/3 and 1/3 that the label does not use. */
+    double *class_scores;
 } csvm_predictions;
 
 /* No result depends on the other rows. */
@@ -334,6 +340,9 @@ typedef enum csvm_score {
 
 /* Running scores for the predictions of `model`. */
 csvm_status csvm_scores_new(csvm_context *context, const csvm_model *model, csvm_scores **scores);
+/* The same for predictions from anywhere. */
+csvm_status csvm_scores_for_ring(csvm_context *context, const csvm_ring *ring,
+                                 csvm_scores **scores);
 /* `labels` and `angles` come from csvm_predict. With NULL for `angles`, sector centres count. */
 void csvm_scores_add(csvm_scores *scores, size_t rows, const double *truth, const double *labels,
                      const double *angles);

@@ -19,7 +19,8 @@ lint-layers:
 lint-python: needs-lint
 	$(PYTHON_TOOLS)/ruff check .
 	$(PYTHON_TOOLS)/ruff format --check .
-	$(PYTHON_TOOLS)/mypy bench examples tools
+	$(PYTHON_TOOLS)/mypy examples python tools
+	$(PYTHON_TOOLS)/mypy bench python
 
 $(TIDY_GOALS): tidy/%: needs-lint needs-mpi
 	@$(call TIDY,$*)

@@ -29,11 +29,14 @@ need_python() {
 
 list_system_packages() {
     case $1 in
-    build)
+    library)
         case ${CC:-cc} in
         *clang*) need "clang libomp-dev binutils" has_openmp ;;
         *) need "gcc libc6-dev" has_openmp ;;
         esac
+        ;;
+    build)
+        list_system_packages library
         need libcsv-dev compiles '#include <csv.h>
             int main(void) { return 0; }'
         ;;
@@ -100,7 +103,7 @@ for goal; do
     list_system_packages "$goal"
 done
 if [ -n "$missing" ] && [ "$action" = check ]; then
-    echo "Missing package(s), by Debian's names:$missing. Run: make setup $*" | sed 's/ build$/ all/; s/ mpi$/ all MPI=1/' >&2
+    echo "Missing package(s), by Debian's names:$missing. Run: make setup $*" | sed 's/ build$/ all/; s/ library$/ all/; s/ mpi$/ all MPI=1/' >&2
     exit 1
 fi
 [ -z "$missing" ] || install_system_packages

@@ -1,13 +1,14 @@
 # Each tests/test_*.c is a Check suite, and they make one program with the other C files there.
-# tests/*.py compare the programs and the library with LIBSVM, and run its real clients.
+# tests/*.py compare the programs and the library with LIBSVM, run its real clients, and test the
+# tools, the Python package and the manual's examples.
 TEST_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/*.c))
 SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 
-.PHONY: test test-c test-sanitized test-oracle
+.PHONY: test test-c test-sanitized test-python
 
 test: needs-test
 	@$(MAKE) test-c
-	@$(MAKE) test-oracle
+	@$(MAKE) test-python
 	@$(MAKE) test-sanitized
 
 test-c: $(BUILD)/run-tests $(PROGRAMS:%=$(BUILD)/%)
@@ -16,8 +17,8 @@ test-c: $(BUILD)/run-tests $(PROGRAMS:%=$(BUILD)/%)
 test-sanitized:
 	@$(MAKE) test-c BUILD=build/sanitized CFLAGS="$(SANITIZE)"
 
-test-oracle: all needs-test
-	build/test-tools/bin/python -m pytest -q tests
+test-python: all python needs-test $(BUILD)/svm-grid-mpi
+	PYTHONPATH=$(abspath python):$(abspath examples/paper) build/test-tools/bin/python -m pytest -q tests
 
 $(BUILD)/run-tests: $(TEST_OBJECTS) $(OBJECTS)
 	$(call QUIET,LD)$(LINK) $^ $$(pkg-config --libs check) -lm -o $@

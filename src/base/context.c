@@ -1,6 +1,7 @@
 #include "base/context.h"
 
 #include <math.h>
+#include <omp.h>
 #include <stdarg.h>
 
 #include "base/number.h"
@@ -12,6 +13,7 @@ void context_begin(csvm_context *context)
     context->status = CSVM_OK;
     context->message[0] = '\0';
     context->done = 0;
+    context->progress_due = 0;
     context->caller = pthread_self();
 }
 
@@ -46,13 +48,24 @@ void context_warn(const csvm_context *context, const char *format, ...)
     context->warnings.write(context->warnings.user, line);
 }
 
+static bool is_progress_due(csvm_context *root)
+{
+    if (!pthread_equal(pthread_self(), root->caller))
+        return false;
+    double now = root->progress_interval > 0 ? omp_get_wtime() : INFINITY;
+    if (now < root->progress_due)
+        return false;
+    root->progress_due = now + root->progress_interval;
+    return true;
+}
+
 bool context_advance(csvm_context *context, double share)
 {
     csvm_context *root = context_root(context);
     if (root->progress && context_ok(context)) {
         if (share > 0)
             root->done += (unsigned long long)(share * WHOLE_CALL);
-        if (pthread_equal(pthread_self(), root->caller) &&
+        if (is_progress_due(root) &&
             root->progress(root->progress_user, fmin((double)root->done / WHOLE_CALL, 1)))
             return fail(root, CSVM_CANCELLED, "cancelled");
     }

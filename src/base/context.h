@@ -23,6 +23,7 @@ struct csvm_context {
     struct text_sink log, warnings;
     csvm_progress_callback *progress;
     void *progress_user;
+    double progress_interval, progress_due; /* in seconds */
     atomic_ullong done; /* the share of the call that is finished, in fixed point */
     pthread_t caller;
     int threads;       /* as asked for, or 0 */

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "base/parallel.h"
+#include "kernel/formula.h"
 
 enum { MOST_SEGMENTS = 96, SEGMENTS_PER_RUN = 8, LONGEST_SEGMENT = 1024, FEWEST_PAGE_LINES = 2 };
 
@@ -48,8 +49,6 @@ struct matrix *matrix_open(csvm_context *context, const struct simd *simd,
         matrix_close(&owner->matrix);
         return NULL;
     }
-    /* Values too large for a float show up here as an infinite norm. */
-    store->largest_norm = store->editions[first].points.largest_norm;
     return &owner->matrix;
 }
 
@@ -95,15 +94,28 @@ bool matrix_prepare(struct matrix *matrix, enum precision precision)
     return context_ok(store->context);
 }
 
+/* For the size of the values. The RBF and sigmoid kernels are bounded. */
+static double largest_value(const struct matrix *matrix, double norm)
+{
+    struct kernel_formula formula = matrix->formula;
+    if (formula.kind == CSVM_POLYNOMIAL)
+        return pow(formula.gamma * norm + fabs(formula.coef0), formula.degree);
+    return kernel_has_gamma(formula.kind) ? 1 : norm;
+}
+
+bool matrix_overflows(const struct matrix *matrix)
+{
+    return !isfinite(largest_value(matrix, matrix->store->editions[DOUBLE].points.largest_norm));
+}
+
 /* A dot product is off by about `noise` roundings, which the formula's slope then multiplies. */
 double matrix_error(const struct matrix *matrix, enum precision precision)
 {
     struct kernel_formula formula = matrix->formula;
     double rounding = (precision == SINGLE ? FLT_EPSILON : DBL_EPSILON) / 4;
-    double norm = matrix->store->largest_norm;
+    double norm = matrix->store->editions[precision].points.largest_norm;
     double noise = norm * sqrt(matrix->store->layout.cost) / 8;
-    double base = formula.gamma * norm + fabs(formula.coef0);
-    double largest = formula.kind == CSVM_POLYNOMIAL ? pow(base, formula.degree) : 1;
+    double largest = largest_value(matrix, norm);
     bool fits_float = fmax(fmax(norm, largest), formula.gamma) < 1e12 && norm > 1e-12;
     if (precision == SINGLE && (!fits_float || formula.kind == CSVM_LINEAR))
         return INFINITY;

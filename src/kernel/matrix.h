@@ -25,6 +25,9 @@ bool matrix_prepare(struct matrix *matrix, enum precision precision);
 /* The rounding error to expect in one value; infinite if the precision cannot hold the values. */
 double matrix_error(const struct matrix *matrix, enum precision precision);
 
+/* Whether some value is too large even for a double, once that precision is prepared. */
+bool matrix_overflows(const struct matrix *matrix);
+
 /* A rough time for `values` kernel values. */
 double matrix_nanoseconds(const struct matrix *matrix, double values);
 

@@ -26,7 +26,6 @@ struct store {
     const struct row *rows;
     size_t count, threads;
     struct layout layout;
-    double largest_norm;
     size_t page_lines;
     struct cache cache;
     pthread_mutex_t preparing;

@@ -85,7 +85,7 @@ static inline struct stopping fit_stopping(const struct fit *fit, double share)
 {
     const csvm_options *options = fit->training->options;
     return (struct stopping){options->tolerance, options->shrinking,
-                             fit->share * share / (double)fit->ladder.count, 0};
+                             fit->share * share / (double)fit->ladder.count, options->most_steps};
 }
 
 #endif

@@ -49,6 +49,8 @@ static const char *value_fault(csvm_option option, double value)
         return is_whole(value, CSVM_SMALLEST_RING, CSVM_LARGEST_RING)
                    ? NULL
                    : "the sectors must be a whole number from 3 to 1440";
+    case CSVM_STEP_LIMIT:
+        return is_whole(value, 0, 0x1p53) ? NULL : "the limit must be a whole number, 0 or more";
     case CSVM_COST:
     case CSVM_CACHE_SIZE:
         return isnan(value) ? "not a number" : NULL;
@@ -113,6 +115,9 @@ bool options_set(csvm_context *context, csvm_options *options, csvm_option optio
         return true;
     case CSVM_SECTORS:
         options->sectors = (int)value;
+        return true;
+    case CSVM_STEP_LIMIT:
+        options->most_steps = (size_t)value;
         return true;
     }
     return fail(context, CSVM_BAD_OPTION, "unknown option %d", (int)option);

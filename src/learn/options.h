@@ -16,6 +16,7 @@ struct csvm_options {
     bool shrinking, probability, scale;
     csvm_folds folds;
     uint32_t seed;
+    size_t most_steps; /* 0 for the usual limit */
     struct class_weight *weights;
     size_t weight_count;
     csvm_ring ring; /* of size 0 unless it was listed */

@@ -1,5 +1,6 @@
 #include "model/decision.h"
 
+#include <math.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -81,6 +82,26 @@ static size_t most_votes(size_t classes, const double *values)
         }
     }
     return best;
+}
+
+void decision_vote_scores(const struct decision *decision, const double *values, double *sums,
+                          double *scores)
+{
+    size_t classes = decision->class_count;
+    memset(sums, 0, classes * sizeof *sums);
+    memset(scores, 0, classes * sizeof *scores);
+    for (size_t first = 0; first < classes; first++) {
+        double votes = scores[first];
+        double sum = sums[first];
+        for (size_t second = first + 1; second < classes; second++, values++) {
+            double wins = *values > 0;
+            votes += wins;
+            sum += *values;
+            scores[second] += 1 - wins;
+            sums[second] -= *values;
+        }
+        scores[first] = votes + sum / (3 * (fabs(sum) + 1));
+    }
 }
 
 size_t first_greatest(const double *values, size_t count)

@@ -34,6 +34,11 @@ size_t first_greatest(const double *values, size_t count);
 /* The class that finite outputs stand for. For one-class, 0 is normal and 1 an outlier. */
 size_t decision_class(const struct decision *decision, const double *values);
 
+/* For one against one: each class's votes, plus the sum of its values squeezed into (-1/3, 1/3), as
+ * scikit-learn has it. `sums` is scratch space for a number per class. */
+void decision_vote_scores(const struct decision *decision, const double *values, double *sums,
+                          double *scores);
+
 /* For one against all: the value of a class, even where it has no output of its own. */
 double decision_class_value(const struct decision *decision, const double *values, size_t which);
 

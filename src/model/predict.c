@@ -9,6 +9,7 @@
 #include "model/arcs.h"
 #include "model/linear.h"
 #include "model/probability.h"
+#include "model/softmax.h"
 
 enum { TILE_ROWS = TILE_BYTES / sizeof(double), MOST_ITEM_TILES = 8, ITEMS_PER_THREAD = 8 };
 enum { LINEAR_ROW_COST = 50 }; /* in kernel values */
@@ -33,7 +34,7 @@ struct scratch {
     double *sums;         /* [output][row of the tile] */
     double **column_sums; /* the sums that each column of a group feeds */
     double *values;       /* one row's outputs */
-    double *coupling, *probabilities;
+    double *coupling, *probabilities, *terms;
 };
 
 static size_t row_at(const struct job *job, size_t position)
@@ -92,6 +93,19 @@ static double label_of(const struct job *job, const struct scratch *scratch, con
     return label;
 }
 
+static void keep_class_scores(const struct job *job, const struct scratch *scratch,
+                              const double *values, size_t at)
+{
+    const struct decision *decision = &job->model->decision;
+    double *scores = job->predictions.class_scores + at * decision->class_count;
+    if (outputs_of(decision->type) == PAIRS) {
+        decision_vote_scores(decision, values, scratch->terms, scores);
+    } else {
+        softmax_terms(decision, values, scratch->terms);
+        memcpy(scores, scratch->terms, decision->class_count * sizeof *scores);
+    }
+}
+
 /* The row's sums are `stride` apart. */
 static void decode_row(struct job *job, const struct scratch *scratch, const double *sums,
                        size_t stride, size_t at)
@@ -108,7 +122,10 @@ static void decode_row(struct job *job, const struct scratch *scratch, const dou
         note_overflow(job, row_at(job, at));
         return;
     }
-    double label = label_of(job, scratch, values, at);
+    if (to.class_scores)
+        keep_class_scores(job, scratch, values, at);
+    bool needs_label = to.labels || to.angles || to.probabilities || to.arcs;
+    double label = needs_label ? label_of(job, scratch, values, at) : NAN;
     if (to.labels)
         to.labels[at] = label;
     if (to.points)
@@ -133,6 +150,9 @@ static bool open_scratch(const struct job *job, struct scratch *scratch, const s
     scratch->sums = pool_take(context, pool, job->outputs, TILE_BYTES);
     scratch->column_sums = pool_take(context, pool, job->columns, sizeof(double *));
     scratch->values = pool_take(context, pool, job->outputs, sizeof(double));
+    if (job->predictions.class_scores)
+        scratch->terms = pool_take(
+            context, pool, SOFTMAX_PARAMETERS * job->model->decision.class_count, sizeof(double));
     if (job->predictions.arcs)
         scratch->probabilities =
             pool_take(context, pool, job->model->decision.class_count, sizeof(double));
@@ -191,6 +211,8 @@ static bool check_request(const struct job *job)
     if (job->predictions.angles && model->ring.size == 0)
         return fail(job->context, CSVM_BAD_OPTION,
                     "the model has no ring, so it predicts no angles");
+    if (job->predictions.class_scores && !model->labels)
+        return fail(job->context, CSVM_BAD_OPTION, "the model has no classes to score");
     if (job->predictions.points && !type_is_circular(model->decision.type))
         return fail(job->context, CSVM_BAD_OPTION, "only a circular type has a plane");
     if (job->predictions.probabilities && !decision_has_probabilities(&model->decision))

@@ -42,11 +42,12 @@ void scores_add(csvm_scores *scores, double truth, double label, double angle)
         return;
     }
     int place = ring_place(ring, truth);
-    if (place < 0) {
+    int predicted = ring_place(ring, label);
+    if (place < 0 || predicted < 0) {
         scores->off_ring++;
         return;
     }
-    int steps = ring_distance(ring->size, place, ring_place(ring, label));
+    int steps = ring_distance(ring->size, place, predicted);
     scores->scored++;
     scores->correct += steps == 0;
     scores->steps += (size_t)steps;

@@ -42,7 +42,7 @@ size_t block_solve(csvm_context *context, struct block *block, double goal, doub
             block->spent = 0;
             patience = 1 + 2 * patience; /* if they did not finish, they may not suit */
         }
-        size_t allowed = larger(block->count / 2, block->spent / 4) + 1;
+        size_t allowed = smaller(larger(block->count / 2, block->spent / 4) + 1, most_steps);
         size_t taken = pair_steps(block, goal, allowed);
         steps += taken;
         block->spent = taken < allowed ? 0 : block->spent + taken;

@@ -88,9 +88,9 @@ static bool work_on_block(struct solver *solver, struct level *level, size_t siz
     double block_goal = fmax(is_whole ? 0 : BLOCK_GAP_SHARE * solver->survey->gap, final_goal);
     final_goal =
         fmax(final_goal, fmin(block_goal, 10 * noise_in_f(solver))); /* no use below that */
-    size_t steps =
-        block_solve(solver->context, &solver->block, block_goal, final_goal,
-                    (is_whole ? STEPS_PER_MEMBER_IF_WHOLE : STEPS_PER_MEMBER) * set->count);
+    size_t allowed = (is_whole ? STEPS_PER_MEMBER_IF_WHOLE : STEPS_PER_MEMBER) * set->count;
+    size_t steps = block_solve(solver->context, &solver->block, block_goal, final_goal,
+                               smaller(allowed, solver->most_steps - solver->steps));
     solver->steps += steps;
     solver->block_rate =
         unload_block(solver, level) /

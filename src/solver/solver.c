@@ -92,7 +92,8 @@ static bool solve_precisely(struct solver *solver)
     enum outcome outcome = TOO_COARSE;
     if (solver->precision == SINGLE && isfinite(matrix_error(solver->matrix, SINGLE)))
         outcome = solve_top(solver);
-    if (outcome == TOO_COARSE && (solver->precision == DOUBLE || switch_to_double(solver)))
+    if (outcome == TOO_COARSE && (solver->precision == DOUBLE || switch_to_double(solver)) &&
+        !matrix_overflows(solver->matrix))
         outcome = solve_top(solver);
     if (outcome == TOO_COARSE)
         return fail(solver->context, CSVM_BAD_INPUT,

@@ -1,0 +1,32 @@
+"""Fast support vector machines, for labels on a ring too, as scikit-learn estimators."""
+
+from circsvm.circular import CircularSVC, CircularSVR
+from circsvm.loading import load_model
+from circsvm.metrics import (
+    angular_error,
+    circular_mae,
+    large_errors,
+    neg_angular_error,
+    neg_circular_mae,
+    neg_large_errors,
+)
+from circsvm.search import SVMSearchCV
+from circsvm.svm import SVC, SVR, NuSVC, NuSVR, OneClassSVM
+
+__all__ = [
+    "SVC",
+    "SVR",
+    "CircularSVC",
+    "CircularSVR",
+    "NuSVC",
+    "NuSVR",
+    "OneClassSVM",
+    "SVMSearchCV",
+    "angular_error",
+    "circular_mae",
+    "large_errors",
+    "load_model",
+    "neg_angular_error",
+    "neg_circular_mae",
+    "neg_large_errors",
+]

@@ -1,0 +1,87 @@
+"""Calling the library: its objects' lifetimes, its failures and warnings, and Ctrl-C."""
+
+import os
+import warnings
+from collections.abc import Callable, Generator
+from ctypes import byref, c_void_p
+from typing import Any
+
+from sklearn.exceptions import ConvergenceWarning
+
+from circsvm._header import ProgressCallback, Status, TextCallback, lib
+
+SIGNAL_SECONDS = 0.05  # Each look for a signal takes the GIL, and may have to wait for it.
+ERRORS = {Status.IO_ERROR: OSError, Status.NO_MEMORY: MemoryError}
+
+
+class Handle:
+    """Owns one of the library's objects. ctypes passes it as its pointer."""
+
+    def __init__(self, pointer: int | None, free: Callable[[Any], None]) -> None:
+        self._as_parameter_, self._free = c_void_p(pointer), free
+        if not pointer:
+            raise MemoryError("out of memory")
+
+    def __del__(self) -> None:
+        self._free(self._as_parameter_)
+
+
+def watch_for_signals(caught: list[BaseException]) -> Generator[int, object, None]:
+    """Answers the library's progress calls, with 1 to cancel.
+
+    ctypes swallows what a callback raises, and in a function a signal's handler would raise before
+    the first `try`. A generator wakes up inside its own.
+    """
+    try:
+        while True:
+            yield 0
+    except GeneratorExit:
+        raise
+    except BaseException as error:
+        caught.append(error)
+    while True:
+        yield 1
+
+
+class Context(Handle):
+    """For one thread at a time."""
+
+    def __init__(self, verbose: bool = False) -> None:
+        super().__init__(lib.csvm_context_new(), lib.csvm_context_free)
+        self.has_converged = True
+        self._caught: list[BaseException] = []
+        self._warnings = warned = list[bytes]()
+        watcher = watch_for_signals(self._caught)
+        next(watcher)
+        self._on_progress = ProgressCallback(watcher.send)
+        self._on_warning = TextCallback(lambda _, text: warned.append(text))
+        lib.csvm_context_set_progress(self, self._on_progress, None)
+        lib.csvm_context_set_progress_interval(self, SIGNAL_SECONDS)
+        lib.csvm_context_set_warnings(self, self._on_warning, None)
+        if verbose:
+            self._on_log = TextCallback(lambda _, text: print(os.fsdecode(text), end=""))
+            lib.csvm_context_set_log(self, self._on_log, None)
+
+    def call(self, function: Callable[..., int], *arguments: object) -> None:
+        self._finish(function(self, *arguments))
+
+    def make(self, function: Callable[..., int], free: Any, *arguments: object) -> Handle:
+        """Calls a function whose last argument receives a new object."""
+        made = c_void_p()
+        status = function(self, *arguments, byref(made))
+        handle = Handle(made.value, free) if made else None
+        self._finish(status)
+        assert handle is not None
+        return handle
+
+    def _finish(self, status: int) -> None:
+        if self._caught:
+            raise self._caught[0]
+        while self._warnings:
+            text = os.fsdecode(self._warnings.pop(0)).removeprefix("WARNING: ").strip()
+            converged = "did not converge" not in text
+            self.has_converged &= converged
+            warnings.warn(text, UserWarning if converged else ConvergenceWarning, stacklevel=5)
+        if status != Status.OK:
+            message = os.fsdecode(lib.csvm_context_message(self))
+            raise ERRORS.get(Status(status), ValueError)(message)

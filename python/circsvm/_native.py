@@ -1,0 +1,130 @@
+"""The library's data, options and models, to and from NumPy."""
+
+import os
+from collections.abc import Mapping
+from ctypes import byref, string_at
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from circsvm._context import Context, Handle
+from circsvm._header import ModelParts, Option, Predictions, Type, lib
+
+Array: TypeAlias = NDArray[Any]
+Rows: TypeAlias = Any  # Anything that scikit-learn takes as X.
+FilePath: TypeAlias = str | os.PathLike[str]
+
+
+def as_doubles(values: Any) -> Array:
+    return np.ascontiguousarray(values, np.float64)
+
+
+def copy_of(pointer: Any, count: int) -> Array:
+    """Empty for a null pointer."""
+    return np.ctypeslib.as_array(pointer, (count,)).copy() if pointer and count else np.empty(0)
+
+
+def make_data(context: Context, rows: Rows, labels: Array | None = None) -> Handle:
+    """`rows` is a C-ordered array of float32 or float64, or is in CSR."""
+    labels = None if labels is None else as_doubles(labels)
+    label_address = None if labels is None else labels.ctypes.data
+    if not sparse.issparse(rows):
+        read = lib.csvm_data_from_floats if rows.dtype == np.float32 else lib.csvm_data_from_dense
+        return context.make(read, lib.csvm_data_free, *rows.shape, rows.ctypes.data, label_address)
+    if not rows.has_canonical_format:
+        rows = rows.copy()
+        rows.sum_duplicates()
+    if rows.shape[1] > np.iinfo(np.intc).max:
+        raise ValueError(f"{rows.shape[1]} columns are more than an int can count")
+    arrays = rows.indptr.astype(np.uintp), np.ascontiguousarray(rows.indices, np.intc)
+    values = as_doubles(rows.data)
+    addresses = [array.ctypes.data for array in (*arrays, values)]
+    return context.make(
+        lib.csvm_data_from_sparse, lib.csvm_data_free, rows.shape[0], *addresses, label_address
+    )
+
+
+def with_serials(kernel: Array) -> Rows:
+    """A precomputed kernel as the library takes it: each row numbered, and its zeros kept."""
+    count, width = kernel.shape[0], kernel.shape[1] + 1
+    values = np.column_stack([np.arange(1.0, count + 1), kernel]).ravel()
+    columns = np.tile(np.arange(width, dtype=np.intc), count)
+    return sparse.csr_matrix((values, columns, np.arange(count + 1) * width), (count, width))
+
+
+def make_options(context: Context, values: Mapping[Option, float]) -> Handle:
+    options = Handle(lib.csvm_options_new(), lib.csvm_options_free)
+    for option, value in values.items():
+        context.call(lib.csvm_options_set, options, option, value)
+    return options
+
+
+def ring_labels(ring: object) -> Array:
+    return np.array([lib.csvm_ring_label(ring, i) for i in range(lib.csvm_ring_size(ring))])
+
+
+class Model:
+    """Never changes, so any number of threads and estimators may share it."""
+
+    def __init__(self, handle: Handle) -> None:
+        self.handle, self.parts = handle, ModelParts()
+        lib.csvm_model_view(handle, byref(self.parts))
+        self.type = Type(lib.csvm_model_type(handle))
+        self.ring: int | None = lib.csvm_model_ring(handle)
+        self.classes: int = lib.csvm_model_classes(handle)
+        self.outputs: int = lib.csvm_model_outputs(handle)
+        self.support_count: int = lib.csvm_model_support_vectors(handle)
+        self.labels = copy_of(lib.csvm_model_labels(handle), self.classes)
+        # A model's text has neither of these.
+        self.support_rows = copy_of(self.parts.support_rows, self.support_count).astype(np.int32)
+        self.steps = copy_of(self.parts.steps, self.parts.sub_problems).astype(np.int64)
+
+    @classmethod
+    def load(cls, path: FilePath) -> "Model":
+        return cls(Context().make(lib.csvm_model_load, lib.csvm_model_free, native_path(path)))
+
+    @classmethod
+    def from_text(cls, text: bytes) -> "Model":
+        return cls(Context().make(lib.csvm_model_from_text, lib.csvm_model_free, text))
+
+    def save(self, path: FilePath) -> None:
+        Context().call(lib.csvm_model_save, self.handle, native_path(path))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        text = Context().make(lib.csvm_model_to_text, lib.free, self.handle)
+        extras = {"support_rows": self.support_rows, "steps": self.steps}
+        return Model.from_text, (string_at(text._as_parameter_),), extras
+
+    def predict(self, rows: Rows, wanted: str, coverage: float = 0) -> Array:
+        """`wanted` names a field of csvm_predictions."""
+        widths = {"labels": (), "angles": (), "points": (2,), "arcs": (2,)}
+        width = widths.get(wanted, (self.outputs if wanted == "values" else self.classes,))
+        context, results = Context(), np.empty((rows.shape[0], *width))
+        predictions = Predictions(coverage=coverage, **{wanted: results.ctypes.data})
+        context.call(lib.csvm_predict, self.handle, make_data(context, rows), byref(predictions))
+        return results
+
+    def coefficients(self) -> Array:
+        columns = self.parts.coefficients[: self.parts.columns]
+        return np.array([copy_of(column, self.support_count) for column in columns])
+
+    def support_vectors(self, features: int) -> Rows:
+        size = lib.csvm_model_copy_support(self.handle, None, None, None)
+        starts, columns = np.empty(self.support_count + 1, np.uintp), np.empty(size, np.intc)
+        values = np.empty(size)
+        addresses = (array.ctypes.data for array in (starts, columns, values))
+        lib.csvm_model_copy_support(self.handle, *addresses)
+        if columns.min(initial=0) < 0:
+            raise ValueError("the model has a feature 0, which no column of an array stands for")
+        shape = self.support_count, max(features, columns.max(initial=-1) + 1)
+        return sparse.csr_matrix((values, columns, starts.astype(np.int64)), shape)
+
+
+def native_path(path: FilePath) -> bytes:
+    """To the library, "-" would be a standard stream, and a null byte the end."""
+    encoded = os.fsencode(path)
+    if b"\0" in encoded:
+        raise ValueError("embedded null byte")
+    return b"./-" if encoded == b"-" else encoded

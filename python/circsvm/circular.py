@@ -1,0 +1,188 @@
+"""Estimators for labels on a ring."""
+
+from typing import Any
+
+import numpy as np
+from sklearn.base import RegressorMixin
+from sklearn.utils.metaestimators import available_if
+
+from circsvm._base import BaseSVM, Kernel, Problem, Self, position_in
+from circsvm._classifier import BaseClassifier, ClassWeight, has_probabilities
+from circsvm._header import Score, Type, lib
+from circsvm._labels import Codec, RingLike, ring_codec
+from circsvm._native import Array, Rows, ring_labels
+from circsvm._scores import score_on_ring
+
+METHODS = {
+    "csvm": Type.CIRCULAR,
+    "binary_relevance": Type.BINARY_RELEVANCE,
+    "adjacent": Type.CIRCULAR_ADJACENT,
+    "regression": Type.CIRCULAR_SVR,
+    "one_vs_one": Type.C_SVC,
+    "one_vs_all": Type.ONE_VS_ALL,
+}
+
+
+class RingEstimator(BaseSVM):
+    def fit(
+        self: Self, X: Rows, y: Any = None, sample_weight: Any = None, groups: Any = None
+    ) -> Self:
+        """`sample_weight` multiplies C for each row. Calibration keeps `groups` whole."""
+        return self._train(self._pose(X, y, sample_weight, groups))
+
+    def predict_angle(self, X: Rows) -> Array:
+        """The direction, finer than a class: an angle, or with no period a place on the ring."""
+        return self._predict(X, "angles")
+
+    def transform_to_plane(self, X: Rows) -> Array:
+        """Each row's point. Class c of r owns the directions from 2 pi c / r, anticlockwise."""
+        return self._predict(X, "points")
+
+    @available_if(has_probabilities)
+    def predict_arc(self, X: Rows, coverage: float = 0.9) -> Array:
+        """The first and last class, in ring order, of an arc that holds the truth this often."""
+        return self._codec.decode(self._predict(X, "arcs", coverage))
+
+    @property
+    def _ring(self) -> int:
+        if not (ring := self._fitted.ring):
+            raise AttributeError("this model of one against all was saved without a ring")
+        return ring
+
+    @property
+    def ring_(self) -> Array:
+        """The classes in ring order."""
+        return self._codec.decode(ring_labels(self._ring))
+
+    @property
+    def period_(self) -> float | None:
+        return lib.csvm_ring_period(self._ring) or None
+
+    def _score(self, score: Score, X: Rows, y: Any, sample_weight: Any = None) -> float:
+        found = self._predict(X, "angles" if score == Score.ANGULAR_ERROR else "labels")
+        truth = self._codec.encode(np.ravel(y))
+        return score_on_ring(self._ring, score, truth, found, sample_weight)
+
+
+class CircularSVC(RingEstimator, BaseClassifier):
+    """Classification on a ring, where a near miss costs less than a far one.
+
+    method: "csvm", the circular SVM; "binary_relevance"; "adjacent", the circular SVM with two
+        constraints; "regression" on the cosine and sine; or a baseline that ignores the order,
+        "one_vs_one" or "one_vs_all".
+    ring: the labels in ring order, or "compass8", "compass16", "weekdays" or "months". The default
+        is the whole numbers from 0 or 1 up, or equal steps that complete 360.
+    period, sectors: labels are angles modulo `period`, to be binned into this many classes.
+    probability: also fit what predict_proba and predict_arc need.
+    folds: "blocked" or "shuffled", for that calibration; by default contiguous within each class.
+
+    The other parameters are those of SVC.
+    """
+
+    def __init__(
+        self,
+        *,
+        method: str = "csvm",
+        ring: RingLike = None,
+        period: float | None = None,
+        sectors: int | None = None,
+        C: float = 1.0,
+        kernel: Kernel = "rbf",
+        degree: int = 3,
+        gamma: float | str = "scale",
+        coef0: float = 0.0,
+        shrinking: bool = True,
+        probability: bool = False,
+        folds: str | None = None,
+        tol: float = 1e-3,
+        cache_size: float = 200,
+        class_weight: ClassWeight = None,
+        verbose: bool = False,
+        max_iter: int = -1,
+        random_state: Any = None,
+    ) -> None:
+        self._keep(locals())
+
+    @property
+    def _type(self) -> Type:  # type: ignore[override]
+        return list(METHODS.values())[position_in(list(METHODS), "method", self.method)]
+
+    def _choose_codec(self, y: Array) -> Codec:
+        codec = ring_codec(self.ring, y)
+        lists_fractions = "." in str(self.ring)
+        if self.period is None and y.dtype.kind == "f" and (y % 1).any() and not lists_fractions:
+            raise ValueError("the target is continuous: if it holds angles, give period=")
+        return codec
+
+    def _describe_classes(self, problem: Problem, y: Array) -> None:
+        context, options = problem.context, problem.options
+        self._codec.name(context, problem.data)
+        self._codec.set_ring(context, options)
+        ring = context.make(lib.csvm_ring_new, lib.csvm_ring_free, options, problem.data)
+        lib.csvm_options_copy_ring(options, ring)  # The baselines would not look for one.
+        if self.class_weight is not None:
+            places = [lib.csvm_ring_place(ring, label) for label in self._codec.encode(y)]
+            self._weigh_classes(problem, ring_labels(ring)[places])
+
+    def predict(self, X: Rows) -> Array:
+        """With a period, the centre of each row's sector."""
+        labels = self._predict(X, "labels")
+        known = self._model.labels[self._order]
+        sorter = np.argsort(known)
+        return self.classes_[sorter[np.searchsorted(known, labels, sorter=sorter)]]
+
+    def decision_function(self, X: Rows) -> Array:
+        """A score for each of classes_, which is greatest for the predicted one."""
+        return self._class_scores(X)
+
+    def score(self, X: Rows, y: Any, sample_weight: Any = None) -> float:
+        """The share of rows in the right class, or sector."""
+        return self._score(Score.ACCURACY, X, y, sample_weight)
+
+
+class CircularSVR(RegressorMixin, RingEstimator):
+    """Regression of an angle, by an epsilon-SVR on its cosine and one on its sine.
+
+    period: of the angles, such as 360, 24 or 2 pi. It must be given.
+    probability, folds, sectors: as for CircularSVC; only predict_arc uses them.
+
+    The other parameters are those of SVR.
+    """
+
+    _type = Type.CIRCULAR_SVR
+
+    def __init__(
+        self,
+        *,
+        period: float | None = None,
+        sectors: int | None = None,
+        C: float = 1.0,
+        epsilon: float = 0.1,
+        kernel: Kernel = "rbf",
+        degree: int = 3,
+        gamma: float | str = "scale",
+        coef0: float = 0.0,
+        shrinking: bool = True,
+        probability: bool = False,
+        folds: str | None = None,
+        tol: float = 1e-3,
+        cache_size: float = 200,
+        verbose: bool = False,
+        max_iter: int = -1,
+        random_state: Any = None,
+    ) -> None:
+        self._keep(locals())
+
+    def _choose_codec(self, y: Array) -> Codec:
+        if self.period is None:
+            raise ValueError("give period=, such as 360 for degrees or 2 * pi for radians")
+        return super()._choose_codec(y)
+
+    def predict(self, X: Rows) -> Array:
+        """Angles from 0 up to the period."""
+        return self.predict_angle(X)
+
+    def score(self, X: Rows, y: Any, sample_weight: Any = None) -> float:
+        """1 - (mean angular error) / (a quarter turn): 1 is perfect, and 0 is chance."""
+        error = self._score(Score.ANGULAR_ERROR, X, y, sample_weight)
+        return 1 - 4 * error / float(lib.csvm_ring_period(self._ring))

@@ -3,6 +3,7 @@
 # make MPI=1        the same, with an svm-grid for many machines
 # make demo         forecasts wind direction
 # make test         the tests, plain and under the sanitizers
+# make test-thorough, make fuzz, make coverage: see tests/thorough.mk
 # make lint         formatting and static checks
 # make paper        the paper's experiments; see docs/paper.md
 # make bench DATA=folder
@@ -113,7 +114,7 @@ $$(BUILD)/%.$(1)_$(2).o: %.c Makefile | needs-library
 endef
 $(foreach set,$(SETS),$(foreach bits,32 64,$(eval $(call VARIANT_RULE,$(set),$(bits)))))
 
-NEEDS := $(addprefix needs-,library build test lint bench mpi paper)
+NEEDS := $(addprefix needs-,library build test lint bench mpi paper thorough)
 .PHONY: $(NEEDS)
 $(NEEDS): needs-%:
 	@CC="$(CC)" MPICC="$(MPICC)" sh scripts/packages.sh check $*
@@ -129,14 +130,18 @@ paper: python needs-paper
 	PYTHONPATH=python build/paper-tools/bin/python examples/paper/run.py --out build/paper \
 	    $(if $(DATA),--data "$(DATA)") $(if $(EDF),--edf "$(EDF)") $(if $(BCI),--bci "$(BCI)") $(PAPER_FLAGS)
 
-bench: all python needs-bench $(BUILD)/svm-grid-mpi
-	@test -n "$(DATA)" || { echo "Name the folder of data sets: make bench DATA=folder"; exit 1; }
-	python3 bench/run.py --data "$(DATA)" $(BENCH_FLAGS)
+$(BUILD)/bench/kernel_peak.o: private CFLAGS += -march=native -ffp-contract=fast
+$(BUILD)/kernel-peak: $(BUILD)/bench/kernel_peak.o $(OBJECTS)
+	$(call QUIET,LD)$(LINK) $^ -lm -o $@
 
-include scripts/install.mk scripts/lint.mk tests/tests.mk
+bench: all python needs-bench $(BUILD)/svm-grid-mpi $(BUILD)/kernel-peak
+	@test -n "$(DATA)" || { echo "Name the folder of data sets: make bench DATA=folder"; exit 1; }
+	@python3 bench/run.py --data "$(DATA)" $(BENCH_FLAGS)
+
+include scripts/install.mk scripts/lint.mk tests/tests.mk tests/thorough.mk
 
 clean:
 	rm -rf build $(PROGRAMS) $(LIBRARIES) python/circsvm/libsvm.so.4
 
--include $(wildcard $(BUILD)/*.d $(BUILD)/*/*.d $(BUILD)/src/*/*.d)
+-include $(wildcard $(BUILD)/*.d $(BUILD)/*/*.d $(BUILD)/*/*/*.d)
 endif

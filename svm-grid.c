@@ -179,7 +179,7 @@ static void use_best(struct program *program, const struct request *request,
     if (request->model)
         train_and_save(program, data, request->model);
     if (request->training.held_out)
-        csvm_scores_free(cross_validate(program, &request->training, data));
+        csvm_scores_free(validate_and_save(program, &request->training, data));
 }
 
 static void lead(struct program *program, struct request *request, struct search *search,

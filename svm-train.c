@@ -52,7 +52,7 @@ int main(int argc, char **argv)
         output = default_path;
     }
     plan_training_output(&program, &request, output, !request.folds);
-    csvm_scores *scores = request.folds ? cross_validate(&program, &request, data) : NULL;
+    csvm_scores *scores = request.folds ? validate_and_save(&program, &request, data) : NULL;
     if (!scores)
         train_and_save(&program, data, output);
     progress_stop(&progress);

@@ -1,98 +1,104 @@
-"""Running one task on every solver. A measurement that tasks share is made once."""
+"""Our programs against LIBSVM's, as whole commands."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 import agreement
 import datafiles
-import errands
-from datafiles import Split
-from results import Result, in_sequence
-from solvers import OneDal, Programs
-from tasks import C_SVC, CACHE_MB, TASKS, AnyTask, Dataset, Errand, Job, Peer, Recipe, Task, Within
+import report
+from report import BLANK, FINDING_HEADS, Row, Table
+from results import Cost, Result, in_sequence
+from tasks import MEAN_SPEEDUP, SWEEP, TASKS, TENFOLD, Faster, Peer, Target, Task
+from workshop import Workshop
 
 DATA_COPIES = 3
 OVERHEAD_MB = 30
+HEADS = [
+    *("task", "train, s", "LIBSVM", "ratio", "obj, ours / LIBSVM's"),
+    *("predict, s", "LIBSVM", "ratio", "score, ours / LIBSVM's", "MB / limit"),
+]
 
 
-@dataclass(frozen=True)
-class Outcome:
-    task: Task
-    ours: Result
-    libsvm: Result
-    onedal: Result | None
-    yardsticks: dict[str, Result]  # Our results on the tasks that the targets name.
-    limit_mb: float
-    checks: list[agreement.Check]
+def run_ours(shop: Workshop, task: Task) -> Result:
+    return shop.solve(shop.ours, task.data, task.recipe)
 
 
-AnyOutcome = Outcome | errands.ErrandOutcome
+def run_libsvm(shop: Workshop, task: Task) -> Result:
+    problems = [shop.split(task.data)]
+    if task.peer is Peer.CODE_COLUMNS:
+        problems = datafiles.code_columns(problems[0], task.data.classes)
+    recipe = replace(task.peer_recipe, variables=())
+    return in_sequence([shop.solve(shop.libsvm, task.data, recipe, split) for split in problems])
 
 
-def yardsticks(task: AnyTask) -> list[Task]:
-    if isinstance(task, Errand):
-        return []
-    targets = (task.train_target, task.predict_target)
-    return [TASKS[target.task] for target in targets if isinstance(target, Within)]
+def objective(result: Result) -> str:
+    return f"{sum(result.objectives):.6g}" if result.objectives else BLANK
 
 
-@dataclass
-class Contest:
-    ours: Programs
-    libsvm: Programs
-    onedal: OneDal | None
-    splits: dict[Dataset, Split]
-    results: dict[tuple[Programs | OneDal, Split, Recipe], Result] = field(default_factory=dict)
+def score(result: Result) -> str:
+    if result.squared_error is not None:
+        return f"{result.squared_error:.4f}"
+    return BLANK if result.accuracy is None else f"{result.accuracy:.2f}%"
 
-    def solve(
-        self, solver: Programs | OneDal, data: Dataset, split: Split, recipe: Recipe
-    ) -> Result:
-        key = solver, split, recipe
-        if key not in self.results:
-            if isinstance(solver, OneDal):
-                self.results[key] = solver.solve(data, split)
-            else:
-                self.results[key] = solver.solve(data, split, recipe)
-        return self.results[key]
 
-    def run_ours(self, task: Task) -> Result:
-        return self.solve(self.ours, task.data, self.splits[task.data], task.recipe)
+def meets(shop: Workshop, target: Target | None, ours: Cost, peer: Cost) -> bool:
+    if isinstance(target, Faster):
+        return peer.seconds / ours.seconds >= target.factor
+    return (
+        not target
+        or ours.seconds <= target.factor * run_ours(shop, TASKS[target.task]).train.seconds
+    )
 
-    def run_peer(self, peer: Programs | OneDal, task: Task) -> Result:
-        problems = [self.splits[task.data]]
-        if task.peer is Peer.CODE_COLUMNS:
-            problems = datafiles.code_columns(problems[0], task.data.classes)
-        return in_sequence(
-            [self.solve(peer, task.data, split, task.peer_recipe) for split in problems]
-        )
 
-    def check(self, task: Task) -> Iterator[agreement.Check]:
-        timed = self.run_ours(task)
-        task = replace(task, recipe=task.recipe.for_comparing)
-        ours, libsvm = self.run_ours(task), self.run_peer(self.libsvm, task)
-        yield from agreement.check_objectives(task, ours, libsvm)
-        yield from agreement.check_answers(task, ours if task.score is None else timed, libsvm)
-        if task.peer is Peer.SAME and ours.model:
-            split = self.splits[task.data]
-            yield from agreement.check_models(
-                split, task.recipe, self.ours, ours, self.libsvm, libsvm
-            )
+def task_row(shop: Workshop, task: Task) -> Row:
+    ours, peer = run_ours(shop, task), run_libsvm(shop, task)
+    cells = [task.name, *report.race(ours.train.seconds, peer.train.seconds)]
+    cells.append(f"{objective(ours)} / {objective(peer)}")
+    targets = {"train": meets(shop, task.train_target, ours.train, peer.train)}
+    speedups = {"train": peer.train.seconds / ours.train.seconds}
+    if ours.predict and peer.predict:
+        cells += report.race(ours.predict.seconds, peer.predict.seconds)
+        targets["predict"] = meets(shop, task.predict_target, ours.predict, peer.predict)
+        speedups["predict"] = peer.predict.seconds / ours.predict.seconds
+    else:
+        cells += [BLANK] * 3
+    peak = max(cost.peak_mb or 0 for cost in (ours.train, ours.predict) if cost)
+    held = datafiles.held_mb(shop.split(task.data).train)
+    limit = task.recipe.cache_mb + DATA_COPIES * held + OVERHEAD_MB
+    cells += [f"{score(ours)} / {score(peer)}", f"{peak:.0f} / {limit:.0f}"]
+    is_large = task.train_target == TENFOLD
+    return Row(cells, {**targets, "memory": peak <= limit}, speedups if is_large else {})
 
-    def run(self, task: Task) -> Outcome:
-        split = self.splits[task.data]
-        ours = self.run_ours(task)
-        others = {other.name: self.run_ours(other) for other in yardsticks(task)}
-        libsvm, onedal = self.run_peer(self.libsvm, task), None
-        if self.onedal and task.peer_recipe == C_SVC:
-            onedal = self.run_peer(self.onedal, task)
-        checks = list(self.check(task))
-        limit_mb = CACHE_MB + DATA_COPIES * datafiles.held_mb(split.train) + OVERHEAD_MB
-        return Outcome(task, ours, libsvm, onedal, others, limit_mb, checks)
 
-    def run_errand(self, errand: Errand) -> errands.ErrandOutcome:
-        split = self.splits[errand.data]
-        if errand.job is Job.SCALE:
-            return errands.scale(errand, self.ours, self.libsvm, split)
-        model = self.solve(self.libsvm, errand.data, split, C_SVC).model
-        assert model is not None
-        return errands.predict_rows(errand, self.ours, self.libsvm, split, model)
+def checks_of(shop: Workshop, task: Task) -> Iterator[agreement.Check]:
+    timed = run_ours(shop, task)
+    task = replace(task, recipe=task.recipe.for_comparing)
+    ours, libsvm = run_ours(shop, task), run_libsvm(shop, task)
+    yield from agreement.check_objectives(task, ours, libsvm)
+    yield from agreement.check_answers(task, ours if task.score is None else timed, libsvm)
+    if task.peer is Peer.SAME and ours.model:
+        split = shop.split(task.data)
+        yield from agreement.check_models(split, task.recipe, shop.ours, ours, shop.libsvm, libsvm)
+
+
+def check_rows(name: str, checks: Iterable[agreement.Check]) -> list[Row]:
+    return [report.finding(f"{name}: {c.subject}", c.found, c.target, c.met) for c in checks]
+
+
+def programs(shop: Workshop) -> Iterator[Table]:
+    tasks = [task for task in TASKS.values() if shop.wants(task.name)]
+    rows = [task_row(shop, task) for task in tasks]
+    yield Table("The programs against LIBSVM", HEADS, rows)
+    means = [
+        report.mean_speedup(f"{phase} on the large tasks", speedups, MEAN_SPEEDUP)
+        for phase in ("train", "predict")
+        if (speedups := [row.speedups[phase] for row in rows if phase in row.speedups])
+    ]
+    yield Table("Means against LIBSVM", FINDING_HEADS, means)
+    checks = [row for task in tasks for row in check_rows(task.name, checks_of(shop, task))]
+    yield Table("Agreement with LIBSVM", FINDING_HEADS, checks)
+
+
+def sweep(shop: Workshop) -> Iterator[Table]:
+    rows = [task_row(shop, task) for task in SWEEP if shop.wants(task.name)]
+    yield Table("One change at a time, on generated data", HEADS, rows)

@@ -1,17 +1,22 @@
 """Plain LIBSVM-format files for every task, prepared in the work folder."""
 
+import itertools
 import lzma
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 import codes
-import fashion
+import peers
 import shell
 from errors import BenchError
-from tasks import FASHION, Dataset
+from tasks import Dataset
 
 NODE_BYTES = 16
+DEBIAN_PACKAGES = {
+    "fashion": "dataset-fashion-mnist",
+    **dict.fromkeys(("shuttle", "satellite", "dna"), "r-cran-mlbench"),
+}
 
 
 @dataclass(frozen=True)
@@ -40,17 +45,26 @@ def unpack(name: str, source: Path, work: Path) -> Path:
         raise BenchError(f"cannot read {name} in {source}: {error}") from error
 
 
-def make_fashion(part: str, work: Path) -> Path:
-    path = work / "data" / f"{FASHION.name}.{part}"
-    if not path.exists():
-        shell.progress(f"writing {path}")
-        write_rows(path, fashion.rows(part, work))
-    return path
+def make(data: Dataset, work: Path) -> Split:
+    stem = work / "data" / data.name
+    split = Split(Path(f"{stem}.train"), Path(f"{stem}.test"))
+    if not split.train.exists():
+        root = peers.unpack_debian(DEBIAN_PACKAGES.get(data.maker), work)
+        shell.progress(f"writing {split.train}")
+        stem.parent.mkdir(exist_ok=True)
+        script = Path(__file__).with_name("make_data.py")
+        shell.run([peers.install_python(work), script, root, stem, *data.maker.split()])
+    return split
+
+
+def first_rows(path: Path, count: int) -> Path:
+    with path.open() as rows:
+        return write_rows(path.with_stem(f"{path.stem}-{count}"), itertools.islice(rows, count))
 
 
 def prepare(data: Dataset, source: Path, work: Path) -> Split:
-    if data == FASHION:
-        return Split(make_fashion("train", work), make_fashion("test", work))
+    if data.maker:
+        return make(data, work)
     if not data.has_test:
         path = unpack(data.name, source, work)
         return Split(path, path)

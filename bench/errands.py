@@ -2,26 +2,21 @@
 
 import filecmp
 import os
-from dataclasses import dataclass
+from collections.abc import Iterator
 from pathlib import Path
 
 import agreement
+import report
 import shell
 import timing
-from datafiles import Split
+from contest import check_rows
 from errors import BenchError
+from report import FINDING_HEADS, Row, Table
 from solvers import Programs
-from tasks import SINGLE_ROWS, Errand
+from tasks import C_SVC, ERRANDS, SINGLE_ROWS, Errand, Job
+from workshop import Workshop
 
 LIBRARY = "libsvm.so.4"
-
-
-@dataclass(frozen=True)
-class ErrandOutcome:
-    task: Errand
-    our_seconds: float
-    libsvm_seconds: float
-    checks: list[agreement.Check]
 
 
 def time_scale(programs: Programs, errand: Errand, data: Path) -> tuple[float, Path]:
@@ -32,13 +27,15 @@ def time_scale(programs: Programs, errand: Errand, data: Path) -> tuple[float, P
     return timing.measure(command, scaled, repeats, redirect=True).seconds, scaled
 
 
-def scale(errand: Errand, ours: Programs, libsvm: Programs, split: Split) -> ErrandOutcome:
-    our_seconds, found = time_scale(ours, errand, split.train)
-    libsvm_seconds, expected = time_scale(libsvm, errand, split.train)
+def scale(shop: Workshop, errand: Errand) -> list[Row]:
+    (ours, found), (libsvm, expected) = (
+        time_scale(each, errand, shop.split(errand.data).train) for each in (shop.ours, shop.libsvm)
+    )
     same = filecmp.cmp(found, expected, shallow=False)
-    verdict = "identical" if same else "different"
-    check = agreement.Check("output against LIBSVM's", verdict, "identical", same)
-    return ErrandOutcome(errand, our_seconds, libsvm_seconds, [check])
+    return [
+        report.faster(errand.name, ours, libsvm, errand.target.factor),
+        report.finding(f"{errand.name}: output", "equal" if same else "different", "equal", same),
+    ]
 
 
 def find_library(programs: Programs) -> Path:
@@ -69,11 +66,22 @@ def time_rows(
     return timing.best_of(programs.repeats, first, lambda: trial()[-1]), labels
 
 
-def predict_rows(
-    errand: Errand, ours: Programs, libsvm: Programs, split: Split, model: Path
-) -> ErrandOutcome:
-    timer = build_row_timer(ours.outputs)
-    our_seconds, found = time_rows(timer, ours, model, split.test)
-    libsvm_seconds, expected = time_rows(timer, libsvm, model, split.test)
+def predict_rows(shop: Workshop, errand: Errand) -> list[Row]:
+    timer, test = build_row_timer(shop.ours.outputs), shop.split(errand.data).test
+    model = shop.solve(shop.libsvm, errand.data, C_SVC).model
+    assert model is not None
+    (ours, found), (libsvm, expected) = (
+        time_rows(timer, each, model, test) for each in (shop.ours, shop.libsvm)
+    )
     check = agreement.compare_labels("labels equal to LIBSVM's", found, expected, 1)
-    return ErrandOutcome(errand, our_seconds, libsvm_seconds, [check])
+    return [
+        report.faster(errand.name, ours, libsvm, errand.target.factor),
+        *check_rows(errand.name, [check]),
+    ]
+
+
+def errands(shop: Workshop) -> Iterator[Table]:
+    jobs = {Job.SCALE: scale, Job.ROWS: predict_rows}
+    wanted = (errand for errand in ERRANDS.values() if shop.wants(errand.name))
+    rows = [row for errand in wanted for row in jobs[errand.job](shop, errand)]
+    yield Table("svm-scale, and svm_predict a row at a time, against LIBSVM", FINDING_HEADS, rows)

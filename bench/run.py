@@ -1,27 +1,38 @@
-"""Time circsvm against LIBSVM 3.37 and oneDAL, and check that their answers agree.
+"""Time circsvm against LIBSVM 3.37, oneDAL and LIBLINEAR, and check that their answers agree.
 
 The peers are installed into the work folder on first use. The report goes to standard output,
-in Markdown. The exit status is 1 if a target is missed or a check fails, and 2 if the benchmark
+in Markdown. The exit status is 1 if a target is missed or a suite fails, and 2 if the benchmark
 cannot start.
 """
 
 import argparse
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
-import datafiles
 import peers
 import report
 import shell
 import timing
-from contest import AnyOutcome, Contest, yardsticks
+from arrays import arrays
+from chart import chart
+from contest import programs, sweep
+from errands import errands
 from errors import BenchError
-from solvers import OneDal, find_programs
-from tasks import EVERY_TASK, AnyTask, Errand
+from forecasts import forecasts
+from grids import grids
+from growth import growth
+from linear import linear
+from report import Table
+from solvers import find_programs
+from workshop import Workshop
 
 CHECKOUT = Path(__file__).resolve().parent.parent
+SUITES = {
+    suite.__name__: suite
+    for suite in (programs, arrays, sweep, errands, grids, growth, linear, forecasts)
+}
 
 
 def folder(text: str) -> Path:
@@ -40,15 +51,6 @@ def work_folder(text: str) -> Path:
     if folder(text).is_relative_to(CHECKOUT):
         raise argparse.ArgumentTypeError(f"{text} is inside the checkout")
     return folder(text)
-
-
-def task_list(text: str) -> list[AnyTask]:
-    names = dict.fromkeys(text.split(","))
-    for name in names:
-        if name not in EVERY_TASK:
-            known = ", ".join(EVERY_TASK)
-            raise argparse.ArgumentTypeError(f"no task {name!r}; the tasks are {known}")
-    return [EVERY_TASK[name] for name in names]
 
 
 def count(text: str) -> int:
@@ -74,12 +76,9 @@ def parse_arguments() -> argparse.Namespace:
         metavar="DIR",
         help="for the peers, prepared data and models; outside the checkout (default: %(default)s)",
     )
+    parser.add_argument("--suites", nargs="+", choices=SUITES, default=list(SUITES))
     parser.add_argument(
-        "--only",
-        type=task_list,
-        default=list(EVERY_TASK.values()),
-        metavar="NAME,...",
-        help=f"run only these tasks, out of {', '.join(EVERY_TASK)}",
+        "--only", nargs="+", default=[], metavar="WORD", help="tasks whose names hold one of these"
     )
     parser.add_argument(
         "--repeats",
@@ -94,7 +93,7 @@ def parse_arguments() -> argparse.Namespace:
         type=existing_folder,
         default=CHECKOUT,
         metavar="DIR",
-        help="where our programs and libsvm.so.4 are (default: the top of the checkout)",
+        help="a built checkout to measure (default: this one)",
     )
     parser.add_argument(
         "--libsvm",
@@ -102,48 +101,43 @@ def parse_arguments() -> argparse.Namespace:
         metavar="DIR",
         help="where LIBSVM's programs are (default: install them from conda-forge)",
     )
-    parser.add_argument("--no-onedal", action="store_true", help="leave oneDAL out")
     return parser.parse_args()
 
 
-def set_up(args: argparse.Namespace) -> Contest:
-    """Find or make all that the tasks need, so that nothing is found missing halfway."""
+def set_up(args: argparse.Namespace) -> Workshop:
     work, repeats = args.work, args.repeats
     timing.gnu_time()
     ours = find_programs("circsvm", args.programs, work, repeats)
-    needed = dict.fromkeys(each.data for task in args.only for each in (task, *yardsticks(task)))
-    splits = {data: datafiles.prepare(data, args.data, work) for data in needed}
     libsvm = find_programs("LIBSVM", args.libsvm or peers.install_libsvm(work), work, repeats)
-    onedal = None if args.no_onedal else OneDal(peers.install_onedal(work), repeats)
-    return Contest(ours, libsvm, onedal, splits)
+    return Workshop(ours, libsvm, args.data, work, args.only)
 
 
-def run_tasks(
-    contest: Contest, tasks: Sequence[AnyTask]
-) -> tuple[list[AnyOutcome], dict[str, str]]:
-    """The outcomes of the tasks that ran, and why each of the others did not."""
-    outcomes: list[AnyOutcome] = []
-    failures = {}
-    for task in tasks:
-        try:
-            outcomes.append(
-                contest.run_errand(task) if isinstance(task, Errand) else contest.run(task)
-            )
-        except BenchError as error:
-            shell.progress(f"{task.name} failed: {error}")
-            failures[task.name] = str(error)
-    return outcomes, failures
+def run_suite(shop: Workshop, name: str) -> Iterator[Table]:
+    try:
+        yield from (table for table in SUITES[name](shop) if table.rows)
+    except BenchError as error:
+        failure = report.finding(name, " ".join(str(error).split()), "that it runs", False)
+        yield Table("A suite that failed", report.FINDING_HEADS, [failure])
 
 
 def main() -> int:
     args = parse_arguments()
     try:
-        contest = set_up(args)
+        shop = set_up(args)
     except (BenchError, OSError) as error:
         shell.progress(str(error))
         return 2
-    outcomes, failures = run_tasks(contest, args.only)
-    return 0 if report.print_report(args.only, outcomes, failures) else 1
+    print(f"# circsvm benchmark\n\n{report.machine()} docs/performance.md gives the method.\n")
+    tables = []
+    for table in (table for name in args.suites for table in run_suite(shop, name)):
+        print(report.markdown(table), flush=True)
+        tables.append(table)
+    verdicts = [met for table in tables for row in table.rows for met in row.targets.values()]
+    print(f"{sum(verdicts)} of {len(verdicts)} targets met.")
+    if any(row.speedups for table in tables for row in table.rows):
+        (args.work / "speed.svg").write_text(chart(tables))
+        shell.progress(f"the chart is {args.work / 'speed.svg'}")
+    return 0 if all(verdicts) else 1
 
 
 if __name__ == "__main__":

@@ -1,21 +1,16 @@
-"""Training and predicting: with programs that have LIBSVM's interface, and with oneDAL."""
+"""Training and predicting with programs that have LIBSVM's interface."""
 
-import json
 import os
 import re
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 import shell
 import timing
 from datafiles import Split
 from errors import BenchError
 from results import Cost, Result
-from tasks import CACHE_MB, TOLERANCE, Dataset, Recipe
-
-# These would override the BLAS kernels that oneDAL's process picks for itself.
-BLAS_OVERRIDES = ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
+from tasks import TOLERANCE, Dataset, Recipe
 
 
 def logged(name: str, log: str) -> tuple[float, ...]:
@@ -45,6 +40,10 @@ def read_result(train: timing.Usage, predict: timing.Usage | None) -> Result:
     )
 
 
+def with_variables(recipe: Recipe) -> list[str]:
+    return ["env", *map("=".join, recipe.variables)] if recipe.variables else []
+
+
 @dataclass(frozen=True)
 class Programs:
     """A folder of programs like LIBSVM's, and the folder for what they write."""
@@ -57,8 +56,9 @@ class Programs:
     def solve(self, data: Dataset, split: Split, recipe: Recipe) -> Result:
         shell.progress(f"{self.name}: {' '.join(recipe.train_options)} on {split.train.stem}")
         repeats = self.repeats * data.repeat_factor
-        settings = f"-c {data.cost} -g {data.gamma} -e {TOLERANCE} -m {CACHE_MB}".split()
+        settings = f"-c {data.cost} -g {data.gamma} -e {TOLERANCE} -m {recipe.cache_mb}".split()
         command: shell.Command = [
+            *with_variables(recipe),
             self.folder / "svm-train",
             *settings,
             *recipe.train_options,
@@ -77,7 +77,15 @@ class Programs:
     def predict_command(
         self, split: Split, recipe: Recipe, model: Path, labels: Path
     ) -> shell.Command:
-        return [self.folder / "svm-predict", *recipe.predict_options, split.test, model, labels]
+        program = self.folder / "svm-predict"
+        return [
+            *with_variables(recipe),
+            program,
+            *recipe.predict_options,
+            split.test,
+            model,
+            labels,
+        ]
 
     def predict(self, split: Split, recipe: Recipe, model: Path) -> tuple[float, ...]:
         """The labels from a model that other programs wrote."""
@@ -95,31 +103,3 @@ def find_programs(name: str, folder: Path, work: Path, repeats: int) -> Programs
     outputs = work / "outputs" / name
     outputs.mkdir(parents=True, exist_ok=True)
     return Programs(name, folder, outputs, repeats)
-
-
-@dataclass(frozen=True)
-class OneDal:
-    """oneDAL's C-SVC, timed by a script in its own Python."""
-
-    python: Path
-    repeats: int
-
-    def solve(self, data: Dataset, split: Split) -> Result:
-        """The best time to fit and the best time to predict, over the forms of array."""
-        runs = [self.run(data, split, arrays) for arrays in data.arrays]
-        found = min(runs, key=lambda run: run["fit"])
-        return Result(
-            train=Cost(found["fit"]),
-            predict=Cost(min(run["predict"] for run in runs)),
-            objectives=tuple(found["objectives"]),
-            accuracy=found["accuracy"],
-        )
-
-    def run(self, data: Dataset, split: Split, arrays: str) -> Any:
-        shell.progress(f"oneDAL: C-SVC on {split.train.stem}, {arrays}")
-        options = [f"--cost={data.cost}", f"--gamma={data.gamma}", f"--arrays={arrays}"]
-        options.append(f"--repeats={self.repeats * data.repeat_factor}")
-        script = Path(__file__).with_name("time_onedal.py")
-        env = {name: value for name, value in os.environ.items() if name not in BLAS_OVERRIDES}
-        stdout = shell.run([self.python, script, *options, split.train, split.test], env=env)
-        return json.loads(stdout.splitlines()[-1])

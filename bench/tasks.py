@@ -12,19 +12,29 @@ ERROR_TOLERANCE = 1e-3  # Between two solvers' mean squared errors, relative.
 ACCURACY_TOLERANCE = 0.1  # Between two solvers' accuracies, in points.
 VALUE_TOLERANCE = 1e-6  # Between two programs' predictions from one model.
 SINGLE_ROWS = 2000
+MEAN_SPEEDUP = 25  # The geometric mean over the large tasks.
 
 
 @dataclass(frozen=True)
 class Dataset:
-    """A pair of data files, and the RBF settings that every solver uses on them."""
+    """A pair of data files, and the settings that every solver uses on them."""
 
     name: str
     cost: float
     gamma: float
     has_test: bool = True  # If not, the one file has no suffix and is also the test set.
     classes: int = 0  # Labels 1..classes form a ring. Needed to write its code columns.
-    arrays: tuple[str, ...] = ("dense",)  # The forms that oneDAL tries. Its best times count.
+    arrays: tuple[str, ...] = ("dense",)  # The forms to try in memory. The best time counts.
     repeat_factor: int = 1  # Multiplies --repeats, for commands that take milliseconds.
+    maker: str = ""  # The arguments of make_data.py, for a set that is not in the data folder.
+
+
+def generated(cost: float = 1, gamma: float = 0, **shape: object) -> Dataset:
+    """A set of make_data.py's, which differs from its defaults in `shape`."""
+    name = "-".join(["made", *(f"{key}{value}" for key, value in shape.items())])
+    options = " ".join(f"--{key} {value}" for key, value in shape.items())
+    is_tiny = shape.get("rows") == 200
+    return Dataset(name, cost, gamma or 0.5, repeat_factor=30**is_tiny, maker=f"random {options}")
 
 
 @dataclass(frozen=True)
@@ -36,6 +46,9 @@ class Recipe:
     calibrated: bool = False
     folds: int = 0
     tolerance: float = TOLERANCE
+    cache_mb: int = CACHE_MB
+    extra: str = ""
+    variables: tuple[tuple[str, str], ...] = ()  # Of the environment.
 
     @property
     def is_regression(self) -> bool:
@@ -55,14 +68,22 @@ class Recipe:
         nu = ["-n", f"{self.nu:g}"] if self.nu else []
         folds = ["-v", str(self.folds)] if self.folds else []
         tolerance = ["-e", f"{self.tolerance:g}"] if self.tolerance != TOLERANCE else []
-        return ["-s", str(self.svm_type), *nu, *self.predict_options, *folds, *tolerance]
+        return [
+            "-s",
+            str(self.svm_type),
+            *nu,
+            *self.predict_options,
+            *folds,
+            *tolerance,
+            *self.extra.split(),
+        ]
 
 
 C_SVC = Recipe(0)
 
 
 class Peer(Enum):
-    """How the peers do a task. oneDAL takes part where that is by plain C-SVC."""
+    """How LIBSVM does a task."""
 
     SAME = "the same command"
     ONE_VS_ONE = "-s 0"
@@ -124,11 +145,15 @@ WIND8 = Dataset("wind8", 1, 0.25, classes=8)
 WIND_DEG = Dataset("wind-deg", 1, 0.25)
 LETTER = Dataset("letter", 16, 2)
 A9A = Dataset("a9a", 8, 0.03125, arrays=("sparse", "dense"))
-FASHION = Dataset("fashion10k", 10, 0.02)
+FASHION = Dataset("fashion10k", 10, 0.02, maker="fashion")
 R8 = Dataset("r8", 8, 0.5, arrays=("sparse",))
 CADATA = Dataset("cadata", 8, 1)
 HEART = Dataset("heart_scale", 1, 1 / 13, has_test=False, repeat_factor=30)
 REACH8 = Dataset("reach8", 1, 1 / 174, repeat_factor=30)
+SHUTTLE = Dataset("shuttle", 8, 2, maker="shuttle")
+FLIGHTS = Dataset("flights", 1, 1, maker="flights")
+SATELLITE = Dataset("satellite", 8, 1, maker="satellite")
+DNA = Dataset("dna", 8, 0.015625, maker="dna")
 
 WIND8_S5 = (-37640.32,)
 WIND8_S6 = (-4535.419, -5679.002, -4931.704, -4542.736)
@@ -149,13 +174,13 @@ TASKS = {
     task.name: task
     for task in (
         Task("wind8", WIND8, C_SVC, SAME, TENFOLD, TENFOLD),
-        Task("letter", LETTER, C_SVC, SAME, Faster(6), TENFOLD),
+        Task("letter", LETTER, C_SVC, SAME, TENFOLD, TENFOLD),
         Task("a9a", A9A, C_SVC, SAME, TENFOLD, TENFOLD),
         Task("fashion10k", FASHION, C_SVC, SAME, TENFOLD, TENFOLD),
         Task("wind8-s6", WIND8, Recipe(6), COLUMNS, TENFOLD, TENFOLD, WIND8_S6),
         Task("wind8-s5", WIND8, Recipe(5), COLUMNS, TENFOLD, TENFOLD, WIND8_S5),
         Task(
-            "wind-deg-s5", WIND_DEG, Recipe(5), PAIRS, Within(5, "wind8-s5"), TENFOLD, WIND_DEG_S5
+            "wind-deg-s5", WIND_DEG, Recipe(5), PAIRS, Within(3, "wind8-s5"), TENFOLD, WIND_DEG_S5
         ),
         Task("wind8-s1", WIND8, Recipe(1, nu=0.3), SAME, TENFOLD, TENFOLD),
         Task("wind8-s2", WIND8, Recipe(2), SAME, TENFOLD, TENFOLD),
@@ -163,7 +188,11 @@ TASKS = {
         Task("cadata-s4", CADATA, Recipe(4), SAME, TENFOLD, TENFOLD),
         Task("wind8-b1", WIND8, Recipe(0, calibrated=True), SAME, TENFOLD, TENFOLD),
         Task("wind8-v5", WIND8, Recipe(0, folds=5), SAME, TENFOLD),
-        Task("r8", R8, C_SVC, SAME, Faster(8), Faster(8)),
+        Task("r8", R8, C_SVC, SAME, TENFOLD, TENFOLD),
+        Task("shuttle", SHUTTLE, C_SVC, SAME, TENFOLD, TENFOLD),
+        Task("flights", FLIGHTS, C_SVC, SAME, TENFOLD, TENFOLD),
+        Task("satellite", SATELLITE, C_SVC, SAME, NO_SLOWER, NO_SLOWER),
+        Task("dna", DNA, C_SVC, SAME, NO_SLOWER, NO_SLOWER),
         Task("reach8", REACH8, C_SVC, SAME, NO_SLOWER, NO_SLOWER),
         Task("heart_scale", HEART, C_SVC, SAME, NO_SLOWER, NO_SLOWER),
         *(
@@ -172,6 +201,43 @@ TASKS = {
         ),
     )
 }
+
+
+def cell(name: str, data: Dataset, recipe: Recipe = C_SVC) -> Task:
+    peer = SAME if recipe.svm_type < 5 else PAIRS
+    return Task(name, data, recipe, peer, NO_SLOWER, NO_SLOWER)
+
+
+CENTRE, WIDE = generated(), generated(features=500)
+SWEEP = [
+    cell("centre", CENTRE),
+    cell("200 rows", generated(rows=200)),
+    cell("200,000 rows, easy", generated(rows=200_000, noise=0.02)),
+    cell("2 features", generated(features=2)),
+    cell("500 features", WIDE),
+    cell("20,000 features, 400 rows", generated(features=20_000, rows=400)),
+    cell("2,000 features, sparse", generated(features=2000, nonzeros=40)),
+    cell("20,000 features, sparse", generated(features=20_000, nonzeros=40)),
+    *(cell(f"{count} classes", generated(classes=count)) for count in (2, 36, 360)),
+    cell("easy", generated(noise=0.02)),
+    cell("noisy", generated(noise=2)),
+    cell("99% in one class", generated(majority=0.99)),
+    *(cell(f"C = 2^{power}", generated(cost=2.0**power)) for power in (-5, 7, 15)),
+    cell("C = 2^15, gamma = 2^-9", generated(cost=2.0**15, gamma=2.0**-9)),
+    *(cell(f"-t {kernel}", CENTRE, Recipe(0, extra=f"-t {kernel} -r 1")) for kernel in (0, 1)),
+    cell("-t 3", generated(gamma=0.02), Recipe(0, extra="-t 3")),
+    cell("-t 4, 1,500 rows", generated(rows=1500, precomputed=1), Recipe(0, extra="-t 4")),
+    *(cell(f"-s {svm_type}", CENTRE, Recipe(svm_type)) for svm_type in range(1, 10)),
+    cell("-b 1", CENTRE, Recipe(0, calibrated=True)),
+    cell("-v 5", CENTRE, Recipe(0, folds=5)),
+    cell("-h 0", CENTRE, Recipe(0, extra="-h 0")),
+    cell("-m 100, 500 features", WIDE, Recipe(0, cache_mb=100)),
+    cell("one thread", CENTRE, Recipe(0, variables=(("OMP_NUM_THREADS", "1"),))),
+    *(
+        cell(name, CENTRE, Recipe(0, variables=(("CIRCSVM_SIMD", name),)))
+        for name in ("baseline", "avx2")
+    ),
+]
 
 ERRANDS = {
     errand.name: errand
@@ -182,6 +248,3 @@ ERRANDS = {
         Errand("a9a-rows", A9A, Job.ROWS, Faster(3)),
     )
 }
-
-AnyTask = Task | Errand
-EVERY_TASK: dict[str, AnyTask] = {**TASKS, **ERRANDS}

@@ -1,4 +1,4 @@
-C_FOLDERS := . src/* tests tests/clients bench examples
+C_FOLDERS := . src/* tests tests/clients tests/fuzz bench examples
 C_SOURCES := $(wildcard $(C_FOLDERS:%=%/*.c))
 PYTHON_TOOLS := build/lint-tools/bin
 TIDY = clang-tidy --quiet $(1) -- $(LANGUAGE) $(WARNINGS) \

@@ -40,10 +40,20 @@ list_system_packages() {
         need libcsv-dev compiles '#include <csv.h>
             int main(void) { return 0; }'
         ;;
+    thorough | test-thorough | fuzz | coverage)
+        list_system_packages test
+        need clang command -v clang
+        need libomp-dev sh -c 'ls /usr/lib/llvm-*/lib/libarcher.so'
+        need libclang-rt-dev sh -c 'ls /usr/lib/llvm-*/lib/clang/*/lib/linux/libclang_rt.fuzzer-*'
+        need "gcc-aarch64-linux-gnu libc6-dev-arm64-cross" command -v aarch64-linux-gnu-gcc
+        need qemu-user command -v qemu-aarch64
+        need gcovr command -v gcovr
+        ;;
     test*)
         list_system_packages mpi
         need "check pkg-config" pkg-config --exists check
         need_python
+        need locales test -f /usr/share/i18n/locales/de_DE
         # LIBSVM 3.37's library is built from PyPI; its programs and header are Debian's 3.24.
         need g++ command -v g++
         need python3-dev python3 -c 'import os, sysconfig as s; os.stat(s.get_path("include") + "/Python.h")'
@@ -67,6 +77,8 @@ list_system_packages() {
     bench)
         list_system_packages mpi
         need time test -x /usr/bin/time
+        need liblinear-tools command -v liblinear-train
+        need libsvm-tools test -x /usr/bin/svm-grid
         need_python
         ;;
     esac
@@ -103,13 +115,13 @@ for goal; do
     list_system_packages "$goal"
 done
 if [ -n "$missing" ] && [ "$action" = check ]; then
-    echo "Missing package(s), by Debian's names:$missing. Run: make setup $*" | sed 's/ build$/ all/; s/ library$/ all/; s/ mpi$/ all MPI=1/' >&2
+    echo "Missing package(s), by Debian's names:$missing. Run: make setup $*" | sed 's/ thorough$/ test-thorough/; s/ build$/ all/; s/ library$/ all/; s/ mpi$/ all MPI=1/' >&2
     exit 1
 fi
 [ -z "$missing" ] || install_system_packages
 for goal; do
     case $goal in
-    test*) from_pypi test-tools test $(cat tests/requirements.txt) ;;
+    test* | coverage) from_pypi test-tools test $(cat tests/requirements.txt) ;;
     paper) from_pypi paper-tools paper $(cat examples/paper/requirements.txt) ;;
     lint) from_pypi lint-tools lint $(cat scripts/lint-requirements.txt) ;;
     esac

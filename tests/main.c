@@ -24,6 +24,11 @@ static const struct {
     {"tables", add_tables_tests},
     {"uncertainty", add_uncertainty_tests},
     {"stored_models", add_stored_models_tests},
+    {"allocation", add_allocation_tests},
+    {"hosts", add_hosts_tests},
+    {"limits", add_limits_tests},
+    {"extremes", add_extremes_tests},
+    {"endings", add_endings_tests},
 };
 
 static Suite *make_suite(int number)

@@ -20,5 +20,10 @@ void add_codes_program_tests(TCase *tests);
 void add_tables_tests(TCase *tests);
 void add_uncertainty_tests(TCase *tests);
 void add_stored_models_tests(TCase *tests);
+void add_allocation_tests(TCase *tests);
+void add_hosts_tests(TCase *tests);
+void add_limits_tests(TCase *tests);
+void add_extremes_tests(TCase *tests);
+void add_endings_tests(TCase *tests);
 
 #endif

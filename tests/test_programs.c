@@ -207,7 +207,7 @@ START_TEST(a_failed_write_harms_nothing)
 {
     written_sample(4, CLASS_LABELS);
     write_file("m", "precious\n");
-    require_contains(fails("trap '' XFSZ; ulimit -f 1; svm-train -q data m").err,
+    require_contains(fails("trap '' XFSZ; ulimit -f 2; svm-train -q data m").err,
                      "m: File too large");
     ck_assert_str_eq(succeeds("cat m; LC_ALL=C ls -A").out,
                      "precious\n.stderr\n.stdout\ndata\ninputs\nm\nmodels\n");

@@ -15,10 +15,12 @@ test-c: $(BUILD)/run-tests $(PROGRAMS:%=$(BUILD)/%)
 	CIRCSVM_PROGRAMS=$(abspath $(BUILD)) $(BUILD)/run-tests
 
 test-sanitized:
-	@$(MAKE) test-c BUILD=build/sanitized CFLAGS="$(SANITIZE)"
+	@CIRCSVM_INSTRUMENTED=1 $(MAKE) test-c BUILD=build/sanitized CFLAGS="$(SANITIZE)"
 
 test-python: all python needs-test $(BUILD)/svm-grid-mpi
 	PYTHONPATH=$(abspath python):$(abspath examples/paper) build/test-tools/bin/python -m pytest -q tests
 
-$(BUILD)/run-tests: $(TEST_OBJECTS) $(OBJECTS)
-	$(call QUIET,LD)$(LINK) $^ $$(pkg-config --libs check) -lm -o $@
+# tests/test_allocation.c stands between the library and the allocator.
+$(BUILD)/run-tests: $(TEST_OBJECTS) $(OBJECTS) $(CLI_OBJECTS)
+	$(call QUIET,LD)$(LINK) $^ -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc \
+	    $$(pkg-config --libs check) $(PROGRAM_LIBS) -o $@

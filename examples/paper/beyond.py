@@ -1,6 +1,7 @@
 """More than four classes, which the paper leaves to future work."""
 
 import lzma
+from io import BytesIO
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +13,7 @@ from toys import repeat
 
 RING_SIZES = (4, 6, 7, 8, 12, 16)
 DIMENSIONS, REPETITIONS = 10, 10
+TOY = Tuning(2.0 ** np.arange(-5, 8, 2), 2.0 ** np.arange(-13, 0, 2))
 
 # Hours of weather are near copies, and with 13,470 of them a large C is both slow and overfitted.
 WIND = Tuning(2.0 ** np.arange(-5, 4, 2), 2.0 ** np.arange(-7, 0, 2), is_time_series=True)
@@ -25,7 +27,7 @@ REAL_SETS = {
 def toy_table() -> str:
     rows = []
     for classes in RING_SIZES:
-        losses = repeat("A", DIMENSIONS, TYPES, REPETITIONS, classes)[:, :, 0]
+        losses = repeat("A", DIMENSIONS, TYPES, REPETITIONS, classes, TOY)[:, :, 0]
         means = losses.mean(0).tolist()
         texts = [
             f"{mean:.3f} ± {error:.3f}" for mean, error in zip(means, sem(losses), strict=True)
@@ -35,11 +37,14 @@ def toy_table() -> str:
     return table(title, ["classes", *TYPES], rows)
 
 
+def open_packed(path: Path) -> BytesIO:
+    packed = Path(f"{path}.xz")
+    return BytesIO(lzma.decompress(packed.read_bytes()) if packed.exists() else path.read_bytes())
+
+
 def read_split(folder: Path, name: str, ring: Array) -> tuple[Rows, Rows]:
-    plain = [folder / f"{name}.{part}" for part in ("train", "test")]
-    files = [path.open("rb") if path.exists() else lzma.open(f"{path}.xz") for path in plain]
-    with files[0], files[1]:
-        X, y, test_X, test_y = load_svmlight_files(files)
+    files = [open_packed(folder / f"{name}.{part}") for part in ("train", "test")]
+    X, y, test_X, test_y = load_svmlight_files(files)
     if not np.isin(np.concatenate([y, test_y]), ring).all():
         raise ValueError(f"{name} has labels other than {ring.tolist()}")
     training = Rows(X.toarray(), np.searchsorted(ring, y))

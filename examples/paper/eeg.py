@@ -1,4 +1,4 @@
-"""Table 3's pipeline. Filters, bands, scaling and learners are fitted to the training trials only."""
+"""Table 3's pipeline. Everything in it is fitted to the training trials alone."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass

@@ -11,7 +11,7 @@ from toys import draw
 
 from circsvm.plot import plot_plane
 
-RADIUS = 6  # Far enough out for equation (5)'s loss to fall again.
+RADIUS = 20  # Far enough out for equation (5)'s loss to fall again.
 
 
 def hinge_loss(directions: Array, classes: int, all_lines: bool) -> Array:

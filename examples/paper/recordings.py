@@ -76,7 +76,7 @@ def physionet_subjects(folder: Path) -> Iterator[tuple[str, list[Run]]]:
 
 
 def competition_run(raw: Any, labels: Path) -> Run:
-    """The trials whose cues were withheld are the test set, and `labels` has every trial's class."""
+    """Trials whose cues were withheld are the test set. `labels` has every trial's class."""
     cues, names = cues_of(raw, {*COMPETITION_CUES, WITHHELD_CUE})
     truth = np.loadtxt(labels, ndmin=1).tolist()
     if len(truth) != len(cues) or not set(truth) <= set(COMPETITION_CLASSES):

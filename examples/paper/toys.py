@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
-from methods import PAPERS, Array, Rows, contest
+from methods import PAPERS, Array, Rows, Tuning, contest
 from scipy.stats import sem, wilcoxon
 from tables import table
 
@@ -33,7 +33,7 @@ def draw(toy: str, dimensions: int, random: np.random.Generator, classes: int = 
 
 
 def repeat(
-    toy: str, dimensions: int, methods: dict[str, str], repetitions: int, classes: int = 4
+    toy: str, dimensions: int, methods: dict[str, str], repetitions: int, classes: int = 4, tuning: Tuning | None = None
 ) -> Array:
     """Scores by repetition, method and measure. All methods get the same draws."""
     random = np.random.default_rng([ord(toy), dimensions, classes])
@@ -41,7 +41,7 @@ def repeat(
         (draw(toy, dimensions, random, classes), draw(toy, dimensions, random, classes))
         for _ in range(repetitions)
     )
-    return np.array([contest(methods, training, test, classes) for training, test in draws])
+    return np.array([contest(methods, training, test, classes, tuning) for training, test in draws])
 
 
 def p_value(losses: Array, first: str, second: str) -> float:

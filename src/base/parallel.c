@@ -2,17 +2,18 @@
 
 #include <math.h>
 #include <omp.h>
-#include <stdio.h>
+#include <stdint.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "base/quota.h"
 
 /* Below this, waking other threads costs more than it saves. */
 static const double SHORTEST_SHARED_LOOP = 40e3;
 static const double SHORTEST_TEAM_JOB = 1e6;
 
 static pthread_once_t prepared = PTHREAD_ONCE_INIT;
-static int cores_in_quota = MOST_THREADS;
+static size_t cores_in_quota = SIZE_MAX;
 
 /* When other work holds the cores, a team waits milliseconds for its last thread. After a short
  * loop has, short loops stay on one thread until this time. Results never depend on the threads. */
@@ -32,36 +33,6 @@ struct loop {
     atomic_size_t next;
 };
 
-/* Reads the numbers that a file starts with. Those that it lacks become 0. */
-static void read_numbers(const char *path, long *numbers, int count)
-{
-    char line[64] = "";
-    FILE *file = fopen(path, "re");
-    if (file) {
-        if (!fgets(line, sizeof line, file))
-            line[0] = '\0';
-        (void)fclose(file);
-    }
-    char *next = line;
-    for (int i = 0; i < count; i++)
-        numbers[i] = strtol(next, &next, 10);
-}
-
-/* A container may see every core but be allowed the time of only a few. */
-static void read_cpu_quota(void)
-{
-    long quota_and_period[2];
-    read_numbers("/sys/fs/cgroup/cpu.max", quota_and_period, 2);
-    if (quota_and_period[0] <= 0) {
-        read_numbers("/sys/fs/cgroup/cpu/cpu.cfs_quota_us", &quota_and_period[0], 1);
-        read_numbers("/sys/fs/cgroup/cpu/cpu.cfs_period_us", &quota_and_period[1], 1);
-    }
-    if (quota_and_period[0] > 0 && quota_and_period[1] > 0) {
-        size_t cores = pieces_of((size_t)quota_and_period[0], (size_t)quota_and_period[1]);
-        cores_in_quota = (int)smaller(cores, MOST_THREADS);
-    }
-}
-
 /* A forked child would wait for ever on idle OpenMP threads that only its parent has. */
 static void dismiss_idle_threads(void)
 {
@@ -71,8 +42,16 @@ static void dismiss_idle_threads(void)
 static void prepare(void)
 {
     pthread_atfork(dismiss_idle_threads, NULL, NULL);
-    if (!getenv("OMP_NUM_THREADS"))
-        read_cpu_quota();
+    cores_in_quota = quota_cores("/proc/self/cgroup", "/sys/fs/cgroup");
+}
+
+/* OpenMP counts the cores once, but a host may narrow its affinity later. */
+static size_t usual_threads(void)
+{
+    size_t wanted = (size_t)omp_get_max_threads();
+    if (getenv("OMP_NUM_THREADS"))
+        return wanted;
+    return smaller(wanted, smaller((size_t)omp_get_num_procs(), cores_in_quota));
 }
 
 size_t parallel_threads(csvm_context *context)
@@ -80,8 +59,7 @@ size_t parallel_threads(csvm_context *context)
     pthread_once(&prepared, prepare);
     context = context_root(context);
     if (context->usual_threads == 0)
-        context->usual_threads =
-            (int)smaller((size_t)omp_get_max_threads(), (size_t)cores_in_quota);
+        context->usual_threads = (int)usual_threads();
     return smaller((size_t)(context->threads > 0 ? context->threads : context->usual_threads),
                    MOST_THREADS);
 }

@@ -199,8 +199,8 @@ static void write_held_out(struct program *program, const struct training_reques
     program_commit_output(program);
 }
 
-csvm_scores *cross_validate(struct program *program, const struct training_request *request,
-                            const csvm_data *data)
+csvm_scores *validate_and_save(struct program *program, const struct training_request *request,
+                               const csvm_data *data)
 {
     size_t rows = csvm_data_rows(data);
     double *labels = program_allocate(program, rows, sizeof *labels);

@@ -44,8 +44,8 @@ void name_after_data(struct program *program, const struct training_request *req
                      const char *suffix, char *path);
 
 /* Cross-validates with the program's options, and writes --held-out's file if it was asked for. */
-csvm_scores *cross_validate(struct program *program, const struct training_request *request,
-                            const csvm_data *data);
+csvm_scores *validate_and_save(struct program *program, const struct training_request *request,
+                               const csvm_data *data);
 
 void train_and_save(struct program *program, const csvm_data *data, const char *path);
 

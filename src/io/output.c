@@ -64,28 +64,64 @@ static int stream_to(const struct stat *file)
     return -1;
 }
 
-static int open_temporary(csvm_output *output, const struct stat *old)
+/* The way by which linkat() reaches a file that has no name. */
+static void path_of_descriptor(char path[2 * NUMBER_SIZE], int descriptor)
 {
-    int error = follow_links(output);
-    for (int tries = 0; error == 0 || (error == EEXIST && tries < MOST_NAME_TRIES); tries++) {
+    portable_format(path, 2 * NUMBER_SIZE, "/proc/self/fd/%d", descriptor);
+}
+
+/* A file with no name leaves nothing behind if we are killed. Not every file system has them. */
+static bool open_nameless(csvm_output *output, mode_t mode)
+{
+#ifdef O_TMPFILE
+    char path[PATH_MAX];
+    if (path_beside(path, output->target, ".") != 0 ||
+        (output->descriptor = open(path, O_WRONLY | O_TMPFILE | O_CLOEXEC, mode)) < 0)
+        return false;
+    path_of_descriptor(path, output->descriptor);
+    if (access(path, F_OK) == 0)
+        return output->is_nameless = true;
+    close(output->descriptor);
+    output->descriptor = -1;
+#endif
+    return false;
+}
+
+/* Gives the nameless file an unused name beside the target, or else creates one. Returns an errno.
+ */
+static int take_temporary_name(csvm_output *output, mode_t mode)
+{
+    int error = EEXIST;
+    for (int tries = 0; error == EEXIST && tries < MOST_NAME_TRIES; tries++) {
         char name[2 * NUMBER_SIZE];
         portable_format(name, sizeof name, ".circsvm-%ld-%d.tmp", (long)getpid(), tries);
         if ((error = path_beside(output->temporary, output->target, name)) != 0)
             break;
-        output->descriptor = open(output->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
-                                  old ? old->st_mode & 0777 : 0666);
-        if (output->descriptor >= 0) {
-            /* The old file's owner and mode are kept as far as we are allowed to. */
-            if (old && fchown(output->descriptor, old->st_uid, old->st_gid) != 0)
-                errno = 0;
-            if (old)
-                fchmod(output->descriptor, old->st_mode & 0777);
+        path_of_descriptor(name, output->descriptor);
+        if (output->is_nameless
+                ? linkat(AT_FDCWD, name, AT_FDCWD, output->temporary, AT_SYMLINK_FOLLOW) == 0
+                : (output->descriptor =
+                       open(output->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode)) >= 0)
             return 0;
-        }
         error = errno;
     }
     output->temporary[0] = '\0';
     return error;
+}
+
+static int open_temporary(csvm_output *output, const struct stat *old)
+{
+    mode_t mode = old ? old->st_mode & 0777 : 0666;
+    int error = follow_links(output);
+    if (error == 0 && !open_nameless(output, mode))
+        error = take_temporary_name(output, mode);
+    if (error != 0 || !old)
+        return error;
+    /* The old file's owner and mode are kept as far as we are allowed to. */
+    if (fchown(output->descriptor, old->st_uid, old->st_gid) != 0)
+        errno = 0;
+    fchmod(output->descriptor, mode);
+    return 0;
 }
 
 /* Returns an errno. A trial leaves a pipe alone, since its reader would take closing for the end.
@@ -176,6 +212,9 @@ bool output_commit(csvm_context *context, csvm_output *output)
 {
     if (!output_flush(context, output, NULL))
         return false;
+    int error = output->is_nameless ? take_temporary_name(output, 0) : 0;
+    if (error != 0)
+        return complain(context, output, error);
     int closed = close(output->descriptor);
     output->descriptor = -1;
     if (closed != 0 || (output->temporary[0] && rename(output->temporary, output->target) != 0))

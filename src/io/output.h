@@ -1,5 +1,5 @@
-/* Writing a file. A regular one is written under another name and renamed once it is whole; a pipe
- * or a device is written directly. */
+/* Writing a file. A regular one is written under no name, or another, and put in place once it is
+ * whole; a pipe or a device is written directly. */
 #ifndef IO_OUTPUT_H
 #define IO_OUTPUT_H
 
@@ -13,7 +13,8 @@ struct csvm_output {
     const char *complaint;    /* what a message about this file starts with */
     char name[PATH_MAX];      /* as it was given */
     char target[PATH_MAX];    /* with links followed */
-    char temporary[PATH_MAX]; /* empty when writing directly */
+    char temporary[PATH_MAX]; /* empty while the file has no such name */
+    bool is_nameless;
 };
 
 bool output_check(csvm_context *context, const char *path, const char *complaint);

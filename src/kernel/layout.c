@@ -27,6 +27,8 @@ static double centre_of(const struct layout *layout, struct feature feature, siz
 {
     if (layout->kind != CSVM_RBF || !isfinite(feature.sum))
         return 0;
+    if (feature.count == rows && feature.least == feature.greatest)
+        return feature.least; /* which the mean may miss by a rounding */
     if (!layout->sparse)
         return feature.sum / (double)rows;
     return feature.count > rows / 2 ? feature.sum / (double)feature.count : 0;

@@ -126,6 +126,8 @@ double matrix_error(const struct matrix *matrix, enum precision precision)
         return rounding * (norm + noise);
     case CSVM_POLYNOMIAL:
         return rounding * largest * (1 + formula.degree * sqrt(matrix->store->layout.cost) / 8);
+    case CSVM_RBF: /* in double, a pair that would lose more is worked out from its rows */
+        return fmin(rounding * (1 + formula.gamma * noise), precision == DOUBLE ? 1e-10 : INFINITY);
     default:
         return rounding * (1 + formula.gamma * noise);
     }

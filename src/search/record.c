@@ -20,6 +20,7 @@ struct reading {
 
 _Noreturn static void refuse(const struct reading *reading, const char *cause, const char *detail)
 {
+    fclose(reading->file);
     program_fail(reading->record->program, "%s: line %zu: %s%s", reading->path, reading->number,
                  cause, detail);
 }

@@ -1,0 +1,33 @@
+"""primal_value.py C DATA MODEL: |w|^2 / 2 + C * hinge losses, for LIBLINEAR's model or ours.
+
+This runs in the benchmark's own Python.
+"""
+
+import sys
+from io import BytesIO
+from pathlib import Path
+
+import numpy as np
+from sklearn.datasets import load_svmlight_file
+
+
+def main() -> None:
+    rows, labels = load_svmlight_file(sys.argv[2])
+    text = Path(sys.argv[3]).read_bytes()
+    is_liblinear = text.startswith(b"solver_type")
+    head, body = text.split(b"\nw\n" if is_liblinear else b"\nSV\n")
+    header = {key: values for key, *values in map(bytes.split, head.splitlines())}
+    if is_liblinear:
+        numbers = np.loadtxt(BytesIO(body))
+        weights, bias = numbers[:-1], numbers[-1]
+    else:
+        vectors, coefficients = load_svmlight_file(
+            BytesIO(body), n_features=rows.shape[1], zero_based=False
+        )
+        weights, bias = coefficients @ vectors, -float(header[b"rho"][0])
+    margins = np.where(labels == float(header[b"label"][0]), 1, -1) * (rows @ weights + bias)
+    print(weights @ weights / 2 + float(sys.argv[1]) * np.maximum(1 - margins, 0).sum())
+
+
+if __name__ == "__main__":
+    main()

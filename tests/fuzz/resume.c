@@ -1,0 +1,29 @@
+/* The file of svm-grid -resume, for a search of one type or two. */
+#include <setjmp.h>
+
+#include "fuzz.h"
+#include "search/record.h"
+
+static jmp_buf refusal;
+
+static void refuse(int status)
+{
+    longjmp(refusal, status);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+{
+    static struct search search;
+    struct program program = {.context = fuzz_context(), .report = stdout, .before_exit = refuse};
+    search = (struct search){.metric = metric_named(size % 3 ? "accuracy" : "mse")};
+    search.axes[CSVM_AXIS_TYPE] = (struct axis){.count = 1 + size % 2, .values = {0, 5}};
+    axis_set_range(&search.axes[CSVM_AXIS_COST], -1, 3, 2);
+    axis_set_range(&search.axes[CSVM_AXIS_GAMMA], 1, -1, -2);
+    search_lay_out(&program, &search);
+    if (setjmp(refusal) == 0) {
+        record_resume(&(struct record){&program, &search}, fuzz_file(bytes, size), stdout);
+        search_conclude(&search, stdout);
+    }
+    search_free(&search);
+    return 0;
+}

@@ -11,38 +11,36 @@ from report import FINDING_HEADS, Row, Table
 from tasks import Dataset, generated
 from workshop import Workshop
 
-TOLERANCES = (1, 0.3, 0.1, 0.03, 0.01, 0.001)
+TOLERANCES = (0.1, 0.03, 0.001)
 SETS = {
     "20 features": generated(rows=200_000, classes=2),
-    "200 features": generated(rows=200_000, classes=2, features=200),
+    "100 features": generated(rows=200_000, classes=2, features=100),
     "20,000 sparse features": generated(rows=200_000, classes=2, features=20_000, nonzeros=40),
 }
 
 
-def primal(shop: Workshop, data: Dataset, model: Path) -> float:
-    script = Path(__file__).with_name("primal_value.py")
-    files = shop.split(data).train, model
-    return float(shell.run([peers.install_python(shop.work), script, str(data.cost), *files]))
+def primal_values(shop: Workshop, data: Dataset, models: list[Path]) -> list[float]:
+    command = [peers.install_python(shop.work), Path(__file__).with_name("primal_value.py")]
+    printed = shell.run([*command, str(data.cost), shop.split(data).train, *models])
+    return list(map(float, printed.split()))
 
 
 def against_liblinear(shop: Workshop, name: str, data: Dataset) -> Iterator[Row]:
-    """We stop at the loosest tolerance that does as well as LIBLINEAR's default."""
-    train, model = shop.split(data).train, shop.scratch("linear.model")
+    """What counts is the loosest of our tolerances that does as well as LIBLINEAR's default."""
+    train = shop.split(data).train
+    theirs, *models = (shop.scratch(f"linear{each}.model") for each in ("", *TOLERANCES))
     program = shutil.which("liblinear-train") or "liblinear-train"
-    peer = shop.time(program, f"-q -s 3 -B 1 -c {data.cost}", train, model).seconds
-    goal = primal(shop, data, model)
-    for tolerance in TOLERANCES:
-        ours = shop.time(
-            "svm-train", f"-q -t 0 -c {data.cost} -e {tolerance}", train, model
-        ).seconds
-        if (reached := primal(shop, data, model)) <= goal:
-            break
-    yield report.within(f"{name}: `-e {tolerance}` against LIBLINEAR", ours, peer, 2)
-    yield report.finding(
-        f"{name}: primal value", f"{reached:.2f}", f"≤ {goal:.2f}", reached <= goal
-    )
-    usual = shop.time("svm-train", f"-q -t 0 -c {data.cost}", train, model).seconds
-    found = f"{report.seconds(usual)} s, primal value {primal(shop, data, model):.2f}"
+    peer = shop.time(program, f"-q -s 3 -B 1 -c {data.cost}", train, theirs).seconds
+    times = [
+        shop.time("svm-train", f"-q -t 0 -c {data.cost} -e {tolerance}", train, model).seconds
+        for tolerance, model in zip(TOLERANCES, models, strict=True)
+    ]
+    goal, *reached = primal_values(shop, data, [theirs, *models])
+    at = next((at for at, value in enumerate(reached) if value <= goal), -1)
+    yield report.within(f"{name}: `-e {TOLERANCES[at]}` against LIBLINEAR", times[at], peer, 2)
+    found, met = f"{reached[at]:.2f}", reached[at] <= goal
+    yield report.finding(f"{name}: primal value", found, f"≤ {goal:.2f}", met)
+    found = f"{report.seconds(times[-1])} s, primal value {reached[-1]:.2f}"
     yield Row([f"{name}: the default `-e`", found, report.BLANK], {})
 
 

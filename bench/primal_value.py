@@ -1,4 +1,4 @@
-"""primal_value.py C DATA MODEL: |w|^2 / 2 + C * hinge losses, for LIBLINEAR's model or ours.
+"""primal_value.py C DATA MODEL...: |w|^2 / 2 + C * hinge losses, for LIBLINEAR's models or ours.
 
 This runs in the benchmark's own Python.
 """
@@ -6,14 +6,13 @@ This runs in the benchmark's own Python.
 import sys
 from io import BytesIO
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from sklearn.datasets import load_svmlight_file
 
 
-def main() -> None:
-    rows, labels = load_svmlight_file(sys.argv[2])
-    text = Path(sys.argv[3]).read_bytes()
+def primal_value(cost: float, rows: Any, labels: Any, text: bytes) -> float:
     is_liblinear = text.startswith(b"solver_type")
     head, body = text.split(b"\nw\n" if is_liblinear else b"\nSV\n")
     header = {key: values for key, *values in map(bytes.split, head.splitlines())}
@@ -26,7 +25,13 @@ def main() -> None:
         )
         weights, bias = coefficients @ vectors, -float(header[b"rho"][0])
     margins = np.where(labels == float(header[b"label"][0]), 1, -1) * (rows @ weights + bias)
-    print(weights @ weights / 2 + float(sys.argv[1]) * np.maximum(1 - margins, 0).sum())
+    return float(weights @ weights / 2 + cost * np.maximum(1 - margins, 0).sum())
+
+
+def main() -> None:
+    rows, labels = load_svmlight_file(sys.argv[2])
+    for path in sys.argv[3:]:
+        print(primal_value(float(sys.argv[1]), rows, labels, Path(path).read_bytes()))
 
 
 if __name__ == "__main__":

@@ -208,13 +208,13 @@ def cell(name: str, data: Dataset, recipe: Recipe = C_SVC) -> Task:
     return Task(name, data, recipe, peer, NO_SLOWER, NO_SLOWER)
 
 
-CENTRE, WIDE = generated(), generated(features=500)
+CENTRE, WIDE = generated(), generated(features=500, rows=3000)
 SWEEP = [
     cell("centre", CENTRE),
     cell("200 rows", generated(rows=200)),
-    cell("200,000 rows, easy", generated(rows=200_000, noise=0.02)),
+    cell("200,000 rows, easy", generated(cost=32, rows=200_000, features=3, classes=2, noise=0)),
     cell("2 features", generated(features=2)),
-    cell("500 features", WIDE),
+    cell("500 features, 3,000 rows", WIDE),
     cell("20,000 features, 400 rows", generated(features=20_000, rows=400)),
     cell("2,000 features, sparse", generated(features=2000, nonzeros=40)),
     cell("20,000 features, sparse", generated(features=20_000, nonzeros=40)),

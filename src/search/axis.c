@@ -98,6 +98,8 @@ struct spelling spell_float(double value)
         if (strtod(spelling.text, NULL) == value)
             break;
     }
+    if (!isfinite(value))
+        return spelling;
     int exponent = (int)strtol(strchr(spelling.text, 'e') + 1, NULL, 10);
     if (exponent >= -4 && exponent < ALL_DIGITS - 1)
         snprintf(spelling.text, sizeof spelling.text, "%.*f",

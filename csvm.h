@@ -84,6 +84,8 @@ void csvm_context_set_progress_interval(csvm_context *context, double seconds);
 /* Arrays are copied, and column j becomes feature j + 1. `labels` may be NULL for prediction. */
 csvm_status csvm_data_from_dense(csvm_context *context, size_t rows, size_t columns,
                                  const double *values, const double *labels, csvm_data **data);
+/* Prediction on these uses single precision too, for each row where that should move no decision
+ * value by more than 1e-3. */
 csvm_status csvm_data_from_floats(csvm_context *context, size_t rows, size_t columns,
                                   const float *values, const double *labels, csvm_data **data);
 /* Compressed sparse rows: row i is entries starts[i] to starts[i + 1] - 1, in rising columns.

@@ -38,6 +38,43 @@ START_TEST(dense_arrays_train_as_sparse_ones_do)
 }
 END_TEST
 
+/* The last two are too coarse in single precision: the model, and then only one of the rows. */
+START_TEST(floats_are_predicted_within_the_stated_bound_whatever_their_batch)
+{
+    enum { ROWS = 300, COLUMNS = 40, FAR_ROW = 70 };
+    struct settings settings = usual_settings(_i % 2 ? CSVM_CIRCULAR : CSVM_C_SVC);
+    settings.kernel = _i == 1 || _i == 3 ? CSVM_POLYNOMIAL : CSVM_RBF;
+    settings.cost = _i == 2 ? 1e7 : 10;
+    settings.gamma = _i == 2 ? 1e-4 : 1;
+    struct sample sample =
+        sample_draw((struct shape){.rows = ROWS, .columns = COLUMNS, .classes = 3});
+    const csvm_model *model = train(&sample, &settings);
+    float *floats = scratch(ROWS * COLUMNS, sizeof *floats);
+    for (int i = 0; i < ROWS * COLUMNS; i++) {
+        double *value = &sample.x[i / COLUMNS][i % COLUMNS].value;
+        *value = floats[i] = (float)*value * (_i == 3 && i / COLUMNS == FAR_ROW ? 100.0F : 1.0F);
+    }
+    struct predictions exact = predict(model, &sample);
+    double *values[2];
+    for (size_t skipped = 0; skipped < 2; skipped++) {
+        csvm_data *data = NULL;
+        size_t first = skipped * (FAR_ROW + 1);
+        values[skipped] = scratch(ROWS * exact.outputs, sizeof(double));
+        require_ok(csvm_data_from_floats(test_context, ROWS - first, COLUMNS,
+                                         floats + first * COLUMNS, NULL, &data));
+        require_ok(csvm_predict(test_context, model, data,
+                                &(csvm_predictions){.values = values[skipped]}));
+        csvm_data_free(data);
+    }
+    for (size_t i = 0; i < ROWS * exact.outputs; i++)
+        require_near(values[0][i], exact.values[i], 2.5e-4);
+    require(same_bits(values[0], exact.values, ROWS * exact.outputs) == (_i == 2),
+            "the other precision");
+    require_same_bits(values[1], values[0] + (FAR_ROW + 1) * exact.outputs,
+                      (ROWS - FAR_ROW - 1) * exact.outputs);
+}
+END_TEST
+
 START_TEST(bad_arrays_are_refused)
 {
     csvm_data *data = NULL;
@@ -220,6 +257,8 @@ END_TEST
 void add_library_tests(TCase *tests)
 {
     tcase_add_test(tests, dense_arrays_train_as_sparse_ones_do);
+    tcase_add_loop_test(tests, floats_are_predicted_within_the_stated_bound_whatever_their_batch, 0,
+                        4);
     tcase_add_test(tests, bad_arrays_are_refused);
     tcase_add_test(tests, features_unseen_in_training_still_count);
     tcase_add_loop_test(tests, a_loaded_model_predicts_the_same_bits, 0, CSVM_PRECOMPUTED * TYPES);

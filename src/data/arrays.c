@@ -42,6 +42,7 @@ static struct row copy_row(const struct arrays *arrays, size_t row, struct entry
 static bool copy_rows(csvm_context *context, const struct arrays *arrays, csvm_data *data)
 {
     size_t values = row_start(arrays, arrays->rows) - row_start(arrays, 0);
+    data->is_single = arrays->floats != NULL;
     struct entry *next = pool_take(context, &data->storage, values, sizeof *next);
     for (size_t i = 0; next && i < arrays->rows; i++) {
         struct row row = copy_row(arrays, i, next);

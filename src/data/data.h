@@ -25,6 +25,7 @@ struct row {
 struct csvm_data {
     size_t count, capacity;
     size_t labels_per_row;
+    bool is_single; /* it came as floats, and may be predicted in single precision */
     struct row *rows;
     double *labels;
     size_t *lines;    /* each row's line in its file, or its number from 1 */

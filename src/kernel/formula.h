@@ -1,4 +1,5 @@
-/* The kernels' parameters, and one value at a time from the original rows. */
+/* The kernels' parameters, their rounding errors, and one value at a time from the original rows.
+ */
 #ifndef KERNEL_FORMULA_H
 #define KERNEL_FORMULA_H
 
@@ -24,5 +25,13 @@ static inline bool rbf_may_cancel(const struct kernel_formula *formula, double n
 
 /* For any kernel but the precomputed one. */
 double kernel_value(const struct kernel_formula *formula, struct row a, struct row b);
+
+/* The largest value among points whose squared norms are at most `norm`. */
+double kernel_size(const struct kernel_formula *formula, double norm);
+
+/* The rounding error to expect in one such value, if a dot product has this many terms; infinite
+ * if the precision cannot hold the values. */
+double kernel_error(const struct kernel_formula *formula, enum precision precision, double norm,
+                    double terms);
 
 #endif

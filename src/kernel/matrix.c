@@ -1,6 +1,5 @@
 #include "kernel/matrix_state.h"
 
-#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -94,43 +93,17 @@ bool matrix_prepare(struct matrix *matrix, enum precision precision)
     return context_ok(store->context);
 }
 
-/* For the size of the values. The RBF and sigmoid kernels are bounded. */
-static double largest_value(const struct matrix *matrix, double norm)
-{
-    struct kernel_formula formula = matrix->formula;
-    if (formula.kind == CSVM_POLYNOMIAL)
-        return pow(formula.gamma * norm + fabs(formula.coef0), formula.degree);
-    return kernel_has_gamma(formula.kind) ? 1 : norm;
-}
-
 bool matrix_overflows(const struct matrix *matrix)
 {
-    return !isfinite(largest_value(matrix, matrix->store->editions[DOUBLE].points.largest_norm));
+    double norm = matrix->store->editions[DOUBLE].points.largest_norm;
+    return !isfinite(kernel_size(&matrix->formula, norm));
 }
 
-/* A dot product is off by about `noise` roundings, which the formula's slope then multiplies. */
 double matrix_error(const struct matrix *matrix, enum precision precision)
 {
-    struct kernel_formula formula = matrix->formula;
-    double rounding = (precision == SINGLE ? FLT_EPSILON : DBL_EPSILON) / 4;
-    double norm = matrix->store->editions[precision].points.largest_norm;
-    double noise = norm * sqrt(matrix->store->layout.cost) / 8;
-    double largest = largest_value(matrix, norm);
-    bool fits_float = fmax(fmax(norm, largest), formula.gamma) < 1e12 && norm > 1e-12;
-    if (precision == SINGLE && (!fits_float || formula.kind == CSVM_LINEAR))
-        return INFINITY;
-    switch (formula.kind) {
-    case CSVM_PRECOMPUTED:
-        return rounding * norm;
-    case CSVM_LINEAR:
-        return rounding * (norm + noise);
-    case CSVM_POLYNOMIAL:
-        return rounding * largest * (1 + formula.degree * sqrt(matrix->store->layout.cost) / 8);
-    case CSVM_RBF: /* in double, a pair that would lose more is worked out from its rows */
-        return fmin(rounding * (1 + formula.gamma * noise), precision == DOUBLE ? 1e-10 : INFINITY);
-    default:
-        return rounding * (1 + formula.gamma * noise);
-    }
+    const struct store *store = matrix->store;
+    return kernel_error(&matrix->formula, precision, store->editions[precision].points.largest_norm,
+                        store->layout.cost);
 }
 
 double matrix_nanoseconds(const struct matrix *matrix, double values)

@@ -14,7 +14,7 @@
 enum { FIRST_BUNDLES = 4, SPLIT = 3 };
 
 /* Per line of a bundle. Solving a stage more closely does not shorten the next. */
-static const double STAGE_TOLERANCE = 0.3;
+static const double STAGE_TOLERANCE = 0.6;
 
 struct circular {
     const struct fit *fit;

@@ -1,5 +1,6 @@
 #include "model/model.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "model/linear.h"
@@ -60,13 +61,34 @@ void model_free(csvm_model *model)
 {
     if (!model)
         return;
-    prepared_free(model->prepared);
+    for (size_t precision = 0; precision < PRECISIONS; precision++)
+        prepared_free(model->prepared[precision]);
     pool_free(&model->storage);
     free(model);
 }
 
+static bool measure_coefficients(csvm_context *context, const struct decision *decision,
+                                 struct prepared_support *prepared)
+{
+    double *squares =
+        pool_take_zeroed(context, &prepared->storage,
+                         output_count(decision->type, decision->class_count), sizeof *squares);
+    size_t columns = coefficient_count(decision->type, decision->class_count);
+    for (size_t group = 0, first = 0; squares && group < decision_groups(decision); group++) {
+        size_t end = first + decision_group_size(decision, group);
+        for (size_t column = 0; column < columns; column++) {
+            double *sum = &squares[decision_output(decision, group, column)];
+            for (size_t s = first; s < end; s++)
+                *sum += decision->coefficients[column][s] * decision->coefficients[column][s];
+            prepared->coefficient_norm = fmax(prepared->coefficient_norm, sqrt(*sum));
+        }
+        first = end;
+    }
+    return squares != NULL;
+}
+
 static bool prepare_support(csvm_context *context, const csvm_model *model,
-                            struct prepared_support *prepared)
+                            enum precision precision, struct prepared_support *prepared)
 {
     size_t count = model->decision.support_count;
     struct layout *layout = &prepared->layout;
@@ -78,25 +100,29 @@ static bool prepare_support(csvm_context *context, const csvm_model *model,
     for (size_t i = 0; prepared->every_point && i < count; i++)
         prepared->every_point[i] = (uint32_t)i;
     return prepared->every_point &&
-           points_build(context, &prepared->points, layout, DOUBLE, model->support, count);
+           (precision == DOUBLE || measure_coefficients(context, &model->decision, prepared)) &&
+           points_build(context, &prepared->points, layout, precision, model->support, count);
 }
 
-static struct prepared_support *prepared_new(csvm_context *context, const csvm_model *model)
+static struct prepared_support *prepared_new(csvm_context *context, const csvm_model *model,
+                                             enum precision precision)
 {
     struct prepared_support *prepared = allocate(context, 1, sizeof *prepared);
-    if (prepared && prepare_support(context, model, prepared))
+    if (prepared && prepare_support(context, model, precision, prepared))
         return prepared;
     prepared_free(prepared);
     return NULL;
 }
 
-const struct prepared_support *model_prepare(csvm_context *context, const csvm_model *model)
+const struct prepared_support *model_prepare(csvm_context *context, const csvm_model *model,
+                                             enum precision precision)
 {
-    struct prepared_support *present = model->prepared;
+    struct prepared_support *present = model->prepared[precision];
     if (present)
         return present;
-    struct prepared_support *ours = prepared_new(context, model);
-    if (ours && !atomic_compare_exchange_strong(&((csvm_model *)model)->prepared, &present, ours)) {
+    struct prepared_support *ours = prepared_new(context, model, precision);
+    if (ours && !atomic_compare_exchange_strong(&((csvm_model *)model)->prepared[precision],
+                                                &present, ours)) {
         prepared_free(ours); /* another thread was quicker */
         return present;
     }

@@ -12,8 +12,9 @@
 struct prepared_support {
     struct layout layout;
     struct points points;
-    uint32_t *every_point; /* 0, 1, 2 ... */
-    double *weights;       /* of a linear model, in place of those two; or NULL */
+    uint32_t *every_point;   /* 0, 1, 2 ... */
+    double *weights;         /* of a linear model, in place of those two; or NULL */
+    double coefficient_norm; /* the largest of any output */
     struct pool storage;
 };
 
@@ -28,7 +29,7 @@ struct csvm_model {
     struct row *support;
     uint32_t *support_rows;      /* where each came in the training data; NULL if loaded */
     size_t *steps, sub_problems; /* of the solver; likewise */
-    _Atomic(struct prepared_support *) prepared; /* made by the first prediction */
+    _Atomic(struct prepared_support *) prepared[PRECISIONS]; /* made by the first prediction */
     struct pool storage;
 };
 
@@ -42,6 +43,7 @@ void model_free(csvm_model *model);
 size_t model_class_of(const csvm_model *model, double label);
 
 /* Thread-safe. NULL on failure. */
-const struct prepared_support *model_prepare(csvm_context *context, const csvm_model *model);
+const struct prepared_support *model_prepare(csvm_context *context, const csvm_model *model,
+                                             enum precision precision);
 
 #endif

@@ -5,58 +5,37 @@
 
 #include "base/parallel.h"
 #include "kernel/precomputed.h"
-#include "kernel/workspace.h"
 #include "model/arcs.h"
-#include "model/linear.h"
 #include "model/probability.h"
 #include "model/softmax.h"
+#include "model/sums.h"
 
-enum { TILE_ROWS = TILE_BYTES / sizeof(double), MOST_ITEM_TILES = 8, ITEMS_PER_THREAD = 8 };
+enum { ITEMS_PER_THREAD = 8 };
 enum { LINEAR_ROW_COST = 50 }; /* in kernel values */
 
 struct job {
     csvm_context *context;
-    const struct simd *simd;
     const csvm_model *model;
     const struct prepared_support *support;
     const csvm_data *data;
     const uint32_t *which;
     size_t count, item_rows;
-    size_t outputs, columns;
+    size_t outputs;
     csvm_predictions predictions;
     atomic_size_t first_overflow; /* a row of the data, or SIZE_MAX */
 };
 
 /* What one item of the job works in. */
 struct scratch {
-    struct points points;
-    struct workspace workspace;
-    double *sums;         /* [output][row of the tile] */
-    double **column_sums; /* the sums that each column of a group feeds */
-    double *values;       /* one row's outputs */
+    struct job *job;
+    size_t start;   /* the position of its first row */
+    double *values; /* one row's outputs */
     double *coupling, *probabilities, *terms;
 };
 
 static size_t row_at(const struct job *job, size_t position)
 {
     return job->which ? job->which[position] : position;
-}
-
-static void sum_tile(const struct job *job, struct scratch *scratch)
-{
-    const struct decision *decision = &job->model->decision;
-    struct terms terms = {.outputs = job->columns,
-                          .weights = (const double *const *)decision->coefficients};
-    memset(scratch->sums, 0, job->outputs * TILE_BYTES);
-    for (size_t group = 0; group < decision_groups(decision); group++) {
-        for (size_t column = 0; column < job->columns; column++)
-            scratch->column_sums[column] =
-                scratch->sums + decision_output(decision, group, column) * TILE_ROWS;
-        terms.which = job->support->every_point + terms.first;
-        terms.count = decision_group_size(decision, group);
-        workspace_add(&scratch->workspace, &job->support->points, &terms, scratch->column_sums);
-        terms.first += terms.count;
-    }
 }
 
 static void note_overflow(struct job *job, size_t row)
@@ -106,10 +85,11 @@ static void keep_class_scores(const struct job *job, const struct scratch *scrat
     }
 }
 
-/* The row's sums are `stride` apart. */
-static void decode_row(struct job *job, const struct scratch *scratch, const double *sums,
-                       size_t stride, size_t at)
+static void decode_row(void *user, size_t row, const double *sums, size_t stride)
 {
+    const struct scratch *scratch = user;
+    struct job *job = scratch->job;
+    size_t at = scratch->start + row;
     const csvm_model *model = job->model;
     csvm_predictions to = job->predictions;
     double *values = to.values ? to.values + at * job->outputs : scratch->values;
@@ -137,18 +117,9 @@ static void decode_row(struct job *job, const struct scratch *scratch, const dou
                                                      : ring_place(&model->ring, label));
 }
 
-static bool open_scratch(const struct job *job, struct scratch *scratch, const struct row *rows,
-                         size_t count)
+static bool open_scratch(const struct job *job, struct scratch *scratch, struct pool *pool)
 {
     csvm_context *context = job->context;
-    if (!job->support->weights &&
-        (!points_build(context, &scratch->points, &job->support->layout, DOUBLE, rows, count) ||
-         !workspace_open(context, &scratch->workspace, job->simd, &scratch->points)))
-        return false;
-    scratch->workspace.formula = job->model->formula;
-    struct pool *pool = &scratch->workspace.storage;
-    scratch->sums = pool_take(context, pool, job->outputs, TILE_BYTES);
-    scratch->column_sums = pool_take(context, pool, job->columns, sizeof(double *));
     scratch->values = pool_take(context, pool, job->outputs, sizeof(double));
     if (job->predictions.class_scores)
         scratch->terms = pool_take(
@@ -162,47 +133,22 @@ static bool open_scratch(const struct job *job, struct scratch *scratch, const s
     return context_ok(context);
 }
 
-static void predict_by_weights(struct job *job, struct scratch *scratch, const struct row *rows,
-                               size_t start, size_t count)
-{
-    for (size_t i = 0; i < count; i++) {
-        linear_sums(job->support, job->outputs, rows[i], scratch->sums);
-        decode_row(job, scratch, scratch->sums, 1, start + i);
-    }
-}
-
-static void predict_by_tiles(struct job *job, struct scratch *scratch, size_t start, size_t count)
-{
-    for (size_t first = 0; first < count; first += TILE_ROWS) {
-        size_t lanes = smaller(TILE_ROWS, count - first);
-        workspace_load_run(&scratch->workspace, first, lanes);
-        sum_tile(job, scratch);
-        for (size_t lane = 0; lane < lanes; lane++)
-            decode_row(job, scratch, scratch->sums + lane, TILE_ROWS, start + first + lane);
-    }
-}
-
 static void predict_item(void *argument, size_t item)
 {
     struct job *job = argument;
     size_t start = item * job->item_rows;
     size_t count = smaller(job->item_rows, job->count - start);
-    struct row rows[MOST_ITEM_TILES * TILE_ROWS];
+    struct row rows[MOST_SUMMED_ROWS];
     for (size_t i = 0; i < count; i++)
         rows[i] = job->data->rows[row_at(job, start + i)];
 
-    struct scratch scratch = {0};
-    struct pool transformed = {0};
-    bool ok = (!job->model->transform ||
-               transform_rows(job->context, &transformed, job->model->transform, rows, count)) &&
-              open_scratch(job, &scratch, rows, count);
-    if (ok && job->support->weights)
-        predict_by_weights(job, &scratch, rows, start, count);
-    else if (ok)
-        predict_by_tiles(job, &scratch, start, count);
-    workspace_close(&scratch.workspace);
-    points_free(&scratch.points);
-    pool_free(&transformed);
+    struct scratch scratch = {job, start};
+    struct pool pool = {0};
+    const struct transform *transform = job->model->transform;
+    if ((!transform || transform_rows(job->context, &pool, transform, rows, count)) &&
+        open_scratch(job, &scratch, &pool))
+        sum_rows(job->context, job->model, job->support, rows, count, decode_row, &scratch);
+    pool_free(&pool);
 }
 
 static bool check_request(const struct job *job)
@@ -235,21 +181,20 @@ bool model_predict(csvm_context *context, const csvm_model *model, const csvm_da
                    const uint32_t *which, size_t count, csvm_predictions predictions)
 {
     const struct decision *decision = &model->decision;
-    size_t tiles = pieces_of(count, TILE_ROWS * ITEMS_PER_THREAD * parallel_threads(context));
     struct job job = {.context = context,
-                      .simd = simd_chosen(context),
                       .model = model,
-                      .support = model_prepare(context, model),
+                      .support = support_for(context, model, data),
                       .data = data,
                       .which = which,
                       .count = count,
-                      .item_rows = TILE_ROWS * smaller(larger(tiles, 1), MOST_ITEM_TILES),
                       .outputs = output_count(decision->type, decision->class_count),
-                      .columns = coefficient_count(decision->type, decision->class_count),
                       .predictions = predictions,
                       .first_overflow = SIZE_MAX};
-    if (!job.simd || !job.support || !check_request(&job))
+    if (!job.support || !check_request(&job))
         return false;
+    size_t width = tile_points(job.support->points.precision);
+    size_t tiles = pieces_of(count, width * ITEMS_PER_THREAD * parallel_threads(context));
+    job.item_rows = smaller(width * larger(tiles, 1), MOST_SUMMED_ROWS);
     double values =
         (double)count *
         (double)((job.support->weights ? LINEAR_ROW_COST : decision->support_count) + job.outputs);

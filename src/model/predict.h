@@ -1,4 +1,4 @@
-/* Batch prediction, in double: kernel values a tile of rows at a time, combined, then decoded. */
+/* Batch prediction: shares out the rows, and decodes their sums into what was asked for. */
 #ifndef MODEL_PREDICT_H
 #define MODEL_PREDICT_H
 

@@ -3,6 +3,10 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/parallel.h"
+
+enum { ROWS_PER_ITEM = 128 };
+
 /* Whole lines and one vector more, since rows a power of two apart would collide in the cache. */
 static size_t stride_for(size_t count, enum precision precision)
 {
@@ -100,6 +104,34 @@ static bool has_same_variables(const struct block *block, const struct level *le
     return same;
 }
 
+struct orienting {
+    const struct block *block;
+    double shift;
+};
+
+static void orient_rows(void *job, size_t item)
+{
+    const struct orienting *orienting = job;
+    const struct block *block = orienting->block;
+    for (size_t i = item * ROWS_PER_ITEM; i < smaller((item + 1) * ROWS_PER_ITEM, block->count);
+         i++)
+        block->loops->orient(block_row(block, i), block->lanes->length, orienting->shift,
+                             real_at(block->precision, block->xs, i),
+                             real_at(block->precision, block->ys, i), block->xs, block->ys);
+}
+
+static bool form_matrix(csvm_context *context, struct block *block, struct matrix *matrix,
+                        const struct problem *problem)
+{
+    if (!matrix_block(matrix, block->precision, block->points, block->count, block->matrix,
+                      block->stride))
+        return false;
+    return (problem->dimensions == 1 && problem->kernel_shift == 0) ||
+           parallel_for(context, pieces_of(block->count, ROWS_PER_ITEM),
+                        (double)(block->count * block->count) / 8, orient_rows,
+                        &(struct orienting){block, problem->kernel_shift});
+}
+
 bool block_load(csvm_context *context, struct block *block, struct matrix *matrix,
                 enum precision precision, const struct problem *problem, const struct level *level,
                 const struct survey *survey, const struct working_set *set)
@@ -115,16 +147,9 @@ bool block_load(csvm_context *context, struct block *block, struct matrix *matri
     clear_lanes(block);
     for (size_t i = 0; i < set->count; i++)
         load_variable(block, i, level, survey, level->variables[set->variables[i]]);
-    if (!is_formed &&
-        !matrix_block(matrix, precision, block->points, set->count, block->matrix, block->stride))
+    if (!is_formed && !form_matrix(context, block, matrix, problem))
         return false;
-    for (size_t i = 0; i < set->count; i++) {
-        void *row = block_row(block, i);
-        if (!is_formed && (problem->dimensions == 2 || problem->kernel_shift != 0))
-            block->loops->orient(row, block->lanes->length, problem->kernel_shift,
-                                 real_at(precision, block->xs, i), real_at(precision, block->ys, i),
-                                 block->xs, block->ys);
-        set_real(precision, block->lanes->diagonal, i, real_at(precision, row, i));
-    }
+    for (size_t i = 0; i < set->count; i++)
+        set_real(precision, block->lanes->diagonal, i, block_coupling(block, i, i));
     return true;
 }

@@ -1,8 +1,10 @@
 """How our own time and memory grow: with classes, threads and rows; and the kernel loop's peak."""
 
 import re
+import shlex
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from pathlib import Path
 
 import datafiles
 import report
@@ -82,6 +84,43 @@ def rows(shop: Workshop) -> Iterator[Row]:
     yield report.finding(f"{name}: memory", found, "≤ 10x", grown <= 10)
 
 
+def streams(shop: Workshop) -> Iterator[Row]:
+    data = generated(rows=200_000, classes=2)
+    few, model = shop.split(data).train, shop.scratch("growth.model")
+    many = datafiles.write_rows(shop.scratch("many"), [few.read_text()] * 10)
+    shop.time("svm-train", "-q", datafiles.first_rows(few, 1000), model, repeats=1)
+    commands: dict[str, shell.Command] = {"svm-predict": [model, "/dev/null"], "svm-scale": []}
+    for program, rest in commands.items():
+        large, small = (
+            timing.measure_once([shop.ours.folder / program, rows, *rest], Path("/dev/null"))
+            for rows in (many, few)
+        )
+        found = f"{large.seconds:.1f} s and {large.peak_mb:.0f} MB against {small.peak_mb:.0f}"
+        name, met = (
+            f"{program}: 2,000,000 rows against 200,000",
+            large.peak_mb <= 1.2 * small.peak_mb,
+        )
+        yield report.finding(name, found, "≤ 1.2x the memory", met)
+    many.unlink()
+
+
+def crowding(shop: Workshop) -> Iterator[Row]:
+    for data, svm_type in ((WIND8, 5), (A9A, 0)):
+        options = f"-q -s {svm_type} -c {data.cost} -g {data.gamma}".split()
+        command = shlex.join(
+            map(
+                str, [shop.ours.folder / "svm-train", *options, shop.split(data).train, "/dev/null"]
+            )
+        )
+        both, alone = (
+            timing.measure(["sh", "-c", script], None, shop.ours.repeats).seconds
+            for script in (f"{command} & {command}; wait", command)
+        )
+        yield report.within(
+            f"{data.name} `-s {svm_type}`: two jobs at once against one", both, alone, 2
+        )
+
+
 def peak(shop: Workshop) -> Iterator[Row]:
     best, *rates = map(float, shell.run([shop.ours.folder / "build/release/kernel-peak"]).split())
     for name, rate in zip(("updating f", "forming a block"), rates, strict=True):
@@ -92,6 +131,14 @@ def peak(shop: Workshop) -> Iterator[Row]:
 
 
 def growth(shop: Workshop) -> Iterator[Table]:
-    parts: list[Callable[[Workshop], Iterator[Row]]] = [classes, shared_kernel, threads, rows, peak]
+    parts: list[Callable[[Workshop], Iterator[Row]]] = [
+        classes,
+        shared_kernel,
+        threads,
+        crowding,
+        rows,
+        streams,
+        peak,
+    ]
     found = [row for part in parts if shop.wants(part.__name__) for row in part(shop)]
     yield Table("Classes, threads, rows and the processor's peak", FINDING_HEADS, found)

@@ -58,7 +58,10 @@ class MedianForest:
     def __init__(self, classes: int, leaf_size: int, rows: Rows) -> None:
         self.classes = classes
         self.forest = RandomForestClassifier(
-            TREES, min_samples_leaf=leaf_size, random_state=0, n_jobs=-1 if len(rows.y) > 2000 else 1
+            TREES,
+            min_samples_leaf=leaf_size,
+            random_state=0,
+            n_jobs=-1 if len(rows.y) > 2000 else 1,
         ).fit(*rows)
 
     def predict(self, X: Array) -> Array:

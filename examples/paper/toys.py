@@ -33,7 +33,12 @@ def draw(toy: str, dimensions: int, random: np.random.Generator, classes: int = 
 
 
 def repeat(
-    toy: str, dimensions: int, methods: dict[str, str], repetitions: int, classes: int = 4, tuning: Tuning | None = None
+    toy: str,
+    dimensions: int,
+    methods: dict[str, str],
+    repetitions: int,
+    classes: int = 4,
+    tuning: Tuning | None = None,
 ) -> Array:
     """Scores by repetition, method and measure. All methods get the same draws."""
     random = np.random.default_rng([ord(toy), dimensions, classes])

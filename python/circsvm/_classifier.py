@@ -46,7 +46,8 @@ class BaseClassifier(ClassifierMixin, BaseSVM):
         return dict(zip(labels, weights, strict=True))
 
     def _class_scores(self, X: Rows) -> Array:
-        return self._predict(X, "class_scores")[:, self._order]
+        scores: Array = self._predict(X, "class_scores").take(self._order, axis=1)
+        return scores
 
     @available_if(has_probabilities)
     def predict_proba(self, X: Rows) -> Array:

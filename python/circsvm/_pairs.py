@@ -31,7 +31,7 @@ class PairwiseClassifier(BaseClassifier):
         if self.break_ties and self.decision_function_shape == "ovo":
             raise ValueError("break_ties must be False when decision_function_shape is 'ovo'")
         scores = self._class_scores(X)
-        best: Array = np.argmax(scores if self.break_ties else np.rint(scores), axis=1)
+        best: Array = np.argmax(scores if self.break_ties else np.rint(scores, out=scores), axis=1)
         return self.classes_[best]
 
     def decision_function(self, X: Rows) -> Array:

@@ -26,9 +26,9 @@ struct csvm_context {
     double progress_interval, progress_due; /* in seconds */
     atomic_ullong done; /* the share of the call that is finished, in fixed point */
     pthread_t caller;
-    int threads;       /* as asked for, or 0 */
-    int usual_threads; /* 0 until parallel.c settles the default */
-    bool in_team;
+    int threads;        /* as asked for, or 0 */
+    int usual_threads;  /* 0 until parallel.c settles the default */
+    struct team *team;  /* while one runs */
     csvm_context *root; /* set in a branch, which has a failure of its own and shares all else */
 };
 

@@ -7,6 +7,7 @@
 
 #include "base/memory.h"
 #include "base/quota.h"
+#include "base/team.h"
 
 /* Below this, waking other threads costs more than it saves. */
 static const double SHORTEST_SHARED_LOOP = 40e3;
@@ -24,14 +25,6 @@ static const double LONG_WAIT = 1e-3, REST_PER_WAIT = 30;
  * work for them. */
 static _Atomic size_t work_so_far;
 static const double WORK_BEFORE_THREADS = 3e6;
-
-struct loop {
-    csvm_context *context;
-    parallel_body *body;
-    void *job;
-    size_t count;
-    atomic_size_t next;
-};
 
 /* A forked child would wait for ever on idle OpenMP threads that only its parent has. */
 static void dismiss_idle_threads(void)
@@ -66,46 +59,20 @@ size_t parallel_threads(csvm_context *context)
 
 size_t parallel_thread(csvm_context *context)
 {
-    return context_root(context)->in_team ? (size_t)omp_get_thread_num() : 0;
+    return context_root(context)->team ? (size_t)omp_get_thread_num() : 0;
 }
 
-static void take_items(struct loop *loop)
-{
-    for (size_t item = loop->next++; item < loop->count; item = loop->next++) {
-        if (!context_advance(loop->context, 0))
-            return;
-        loop->body(loop->job, item);
-    }
-}
-
-/* Threads that run out of items wait at the team's barrier, where they pick up offer_to_team()'s
- * tasks. The team is always whole, since OpenMP ends the threads that a smaller one leaves out. */
 static void start_team(struct loop *loop, size_t threads, bool is_short)
 {
     double started = omp_get_wtime();
     if (is_short && started < crowded_until) {
-        take_items(loop);
+        loop_take_items(loop);
         return;
     }
-    context_root(loop->context)->in_team = true;
-#pragma omp parallel num_threads((int)threads)
-    take_items(loop);
-    context_root(loop->context)->in_team = false;
+    team_run(loop, threads);
     double taken = omp_get_wtime() - started;
     if (is_short && taken > 2 * LONG_WAIT)
         crowded_until = started + REST_PER_WAIT * fmin(taken, 10 * LONG_WAIT);
-}
-
-static void offer_to_team(struct loop *loop, size_t helpers)
-{
-#pragma omp taskgroup
-    {
-        for (size_t i = 0; i < helpers; i++) {
-#pragma omp task
-            take_items(loop);
-        }
-        take_items(loop);
-    }
 }
 
 static bool is_worth_sharing(csvm_context *context, size_t count, double nanoseconds)
@@ -122,10 +89,11 @@ bool parallel_for(csvm_context *context, size_t count, double nanoseconds, paral
 {
     struct loop loop = {.context = context, .body = body, .job = job, .count = count};
     size_t threads = is_worth_sharing(context, count, nanoseconds) ? parallel_threads(context) : 1;
-    if (threads == 1)
-        take_items(&loop);
-    else if (context_root(context)->in_team)
-        offer_to_team(&loop, smaller(threads, count) - 1);
+    struct team *team = context_root(context)->team;
+    if (threads == 1 || (team && count == 1))
+        loop_take_items(&loop);
+    else if (team)
+        team_share(team, &loop);
     else
         start_team(&loop, threads, nanoseconds < SHORTEST_TEAM_JOB / 2);
     return context_ok(context);

@@ -6,11 +6,11 @@
 #include "solver/sweeps.h"
 
 /* These numbers come from timing the benchmark's tasks, and the optimum is flat around them. */
-enum { SMALLEST_SET = 256, POINTS_PER_MEMBER = 6, ROUNDS_BETWEEN_SHRINKS = 3 };
+enum { SMALLEST_SET = 256, POINTS_PER_MEMBER = 12, ROUNDS_BETWEEN_SHRINKS = 3 };
 enum { STEPS_PER_MEMBER = 20, STEPS_PER_MEMBER_IF_WHOLE = 200 };
 enum { VISIT_COST = 25 /* in kernel values */, VISITS_PER_STEP = 10 };
 static const size_t USUAL_LIMIT[PRECISIONS] = {[SINGLE] = 1536, [DOUBLE] = 1280};
-static const double BLOCK_GAP_SHARE = 0.1;  /* of the level's gap, to which a block is solved */
+static const double BLOCK_GAP_SHARE = 0.15; /* of the level's gap, to which a block is solved */
 static const double BLOCK_GOAL_SHARE = 0.3; /* but no further than this much of the goal */
 static const double WHOLE_GOAL_SHARE = 0.9; /* or this much, if the block is the whole level */
 static const double CHILD_GAP_SHARE =

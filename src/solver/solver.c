@@ -13,8 +13,9 @@ struct solver *solver_open(csvm_context *context, struct matrix *matrix,
     if (!solver)
         return NULL;
     size_t count = problem->point_count;
-    *solver = (struct solver){
-        .context = context, .matrix = matrix, .problem = problem, .random = random_seeded(1)};
+    *solver = (struct solver){.context = context, .matrix = matrix, .problem = problem};
+    if (matrix_linear_points(matrix)) /* for sweeps; seeding takes as long as a tiny problem does */
+        solver->random = random_seeded(1);
     solver->top = (struct level){.dimensions = problem->dimensions,
                                  .point_count = count,
                                  .points = problem->points,

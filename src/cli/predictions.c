@@ -151,7 +151,7 @@ static void write_row(const struct predictions_file *file, size_t row)
     const double *extras = file->wanted.values ? predicted->values : predicted->probabilities;
     if (is_regression(file->model))
         csvm_output_rounded(output, predicted->labels[row], ALL_DIGITS);
-    else if (file->wanted.angles)
+    else if (file->wanted.angles && predicted->angles)
         csvm_output_number(output, predicted->angles[row]);
     else if (csvm_model_labels(file->model))
         write_class(file, "", predicted->labels[row]);
@@ -175,10 +175,10 @@ void predictions_add(struct predictions_file *file, const csvm_data *batch, csvm
     const csvm_predictions *predicted = &file->predicted;
     const double *truth = csvm_data_labels(batch);
     program_check(program, csvm_predict(program->context, file->model, batch, predicted));
+    const double *angles = predicted->angles ? predicted->angles : predicted->labels;
     for (size_t row = 0; row < csvm_data_rows(batch); row++) {
         if (!isnan(truth[row]) || !reads_tables(file->model))
-            csvm_scores_add(scores, 1, truth + row, predicted->labels + row,
-                            predicted->angles ? predicted->angles + row : NULL);
+            csvm_scores_add(scores, 1, truth + row, predicted->labels + row, angles + row);
         write_row(file, row);
     }
     program_check(program, csvm_output_flush(program->context, program->output));

@@ -64,6 +64,7 @@ void must_predict(const csvm_model *model, const csvm_data *data)
     size_t classes = csvm_model_classes(model);
     size_t numbers = rows * (4 + csvm_model_outputs(model) + 2 * classes);
     double *all = calloc(numbers, sizeof *all);
+    insist(all != NULL, "out of memory");
     csvm_predictions wanted = {
         .labels = all, .values = all + rows * (4 + 2 * classes), .coverage = 0.9};
     bool has_classes = csvm_model_labels(model) != NULL;

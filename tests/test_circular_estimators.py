@@ -101,6 +101,12 @@ def test_a_ring_is_never_guessed(estimator, labels, message):
         estimator.fit(X, labels)
 
 
+def test_whole_angles_may_have_sector_centres_that_are_not():
+    fitted = CircularSVC(period=360, sectors=16).fit(X, ANGLES.astype(int))
+    assert_array_equal(fitted.classes_, 22.5 * np.arange(16))
+    assert_array_equal(fitted.predict([[0, 2], [0.8, 1.9]]), [0, 22.5])
+
+
 def test_a_class_with_no_rows_keeps_its_place():
     fitted = CircularSVC(ring=range(1, 9), probability=True).fit(X[Y != 8], Y[Y != 8])
     assert_array_equal(fitted.classes_, np.arange(1, 9))

@@ -172,6 +172,14 @@ def test_resume_after_an_interruption_does_only_the_rest():
     assert resumed_log.split()[-1] == log.split()[-1]
 
 
+@pytest.mark.parametrize("ending", ["\r", "\r\n"])
+def test_resume_takes_any_line_ending(ending):
+    ring().write("train")
+    record = search(SMALL)[1]
+    Path("given").write_text(record.replace("\n", ending))
+    assert search(f"{SMALL} -resume given")[0].count("[resumed]") == 9
+
+
 @pytest.mark.parametrize(
     ("line", "cause"),
     [

@@ -26,10 +26,14 @@ class Numbers:
         return as_doubles(labels)
 
     def decode(self, numbers: Array) -> Array:
-        """In the type that they came in, if that holds them: a sector's centre may not be whole."""
+        return numbers.astype(self.dtype)
+
+    def holding(self, numbers: Array) -> "Numbers":
+        """Labels keep their type if they can, but a sector's centre may not be whole."""
         with np.errstate(invalid="ignore"):
-            cast = numbers.astype(self.dtype)
-        return cast if np.array_equal(cast, numbers) else numbers
+            return (
+                self if np.array_equal(self.decode(numbers), numbers) else Numbers(ring=self.ring)
+            )
 
     def name(self, context: Context, data: Handle) -> None:
         pass
@@ -61,6 +65,9 @@ class Words:
 
     def decode(self, numbers: Array) -> Array:
         return self.words[np.searchsorted(self.numbers, numbers)]
+
+    def holding(self, numbers: Array) -> "Words":
+        return self
 
     def name(self, context: Context, data: Handle) -> None:
         texts = (c_char_p * len(self.words))(*(os.fsencode(str(word)) for word in self.words))
@@ -130,5 +137,5 @@ def codec_of_model(model: Model) -> Codec:
     numbers = ring_labels(model.ring) if model.ring else np.sort(model.labels)
     words = [lib.csvm_model_word(model.handle, number) for number in numbers]
     if not words or None in words:
-        return Numbers(np.dtype(np.int64))
+        return Numbers(np.dtype(np.int64)).holding(numbers)
     return Words(np.array([os.fsdecode(word) for word in words]), numbers)

@@ -120,16 +120,14 @@ class CircularSVC(RingEstimator, BaseClassifier):
         self._codec.set_ring(context, options)
         ring = context.make(lib.csvm_ring_new, lib.csvm_ring_free, options, problem.data)
         lib.csvm_options_copy_ring(options, ring)  # The baselines would not look for one.
+        self._codec = self._codec.holding(ring_labels(ring))
         if self.class_weight is not None:
             places = [lib.csvm_ring_place(ring, label) for label in self._codec.encode(y)]
             self._weigh_classes(problem, ring_labels(ring)[places])
 
     def predict(self, X: Rows) -> Array:
         """With a period, the centre of each row's sector."""
-        labels = self._predict(X, "labels")
-        known = self._model.labels[self._order]
-        sorter = np.argsort(known)
-        return self.classes_[sorter[np.searchsorted(known, labels, sorter=sorter)]]
+        return self._codec.decode(self._predict(X, "labels"))
 
     def decision_function(self, X: Rows) -> Array:
         """A score for each of classes_, which is greatest for the predicted one."""

@@ -8,7 +8,7 @@
 
 enum { LONGEST_LINE = 4096, LARGEST_EXPONENT = 1000 };
 
-static const char BLANKS[] = " \t\r\n";
+static const char BLANKS[] = " \t";
 
 struct reading {
     struct record *record;
@@ -25,17 +25,24 @@ _Noreturn static void refuse(const struct reading *reading, const char *cause, c
                  cause, detail);
 }
 
+/* A line ends with LF, CRLF or CR, which is left out. */
 static bool next_line(struct reading *reading)
 {
+    size_t length = 0;
+    int byte = 0;
     reading->number++;
-    if (!fgets(reading->line, sizeof reading->line, reading->file)) {
-        if (ferror(reading->file))
-            refuse(reading, "can't read it: ", strerror(errno));
-        return false;
+    while ((byte = getc(reading->file)) != EOF && byte != '\n' && byte != '\r') {
+        if (byte == '\0' || length + 1 == sizeof reading->line)
+            refuse(reading, "not a line of a grid's .out file", "");
+        reading->line[length++] = (char)byte;
     }
-    if (!strchr(reading->line, '\n') && !feof(reading->file))
-        refuse(reading, "not a line of a grid's .out file", "");
-    return true;
+    reading->line[length] = '\0';
+    if (ferror(reading->file))
+        refuse(reading, "can't read it: ", strerror(errno));
+    int next = byte == '\r' ? getc(reading->file) : '\n';
+    if (next != '\n')
+        ungetc(next, reading->file);
+    return byte != EOF || length > 0;
 }
 
 /* The text after "key=" at the start of a word, or NULL. */
@@ -139,7 +146,7 @@ static void keep_other_lines(struct record *record)
         struct point point;
         if (parse_point(record->search, reading.line, &point) ||
             !has_our_type(record->search, &point) || !search_find(record->search, point.values))
-            fprintf(kept, "%s%s", reading.line, strchr(reading.line, '\n') ? "" : "\n");
+            fprintf(kept, "%s\n", reading.line);
     }
     fclose(reading.file);
     if (!kept || fclose(kept) != 0)

@@ -127,7 +127,7 @@ static csvm_status validate_and_search(struct job *job)
 
 START_TEST(in_cross_validation_and_the_grid)
 {
-    static const csvm_type SOME[] = {CSVM_C_SVC, CSVM_CIRCULAR, CSVM_EPSILON_SVR};
+    static const csvm_type SOME[] = {CSVM_EPSILON_SVR, CSVM_CIRCULAR, CSVM_C_SVC};
     fail_each_allocation(validate_and_search, small_job(SOME[_i], _i));
 }
 END_TEST

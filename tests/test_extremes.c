@@ -64,6 +64,23 @@ START_TEST(a_row_at_any_great_distance_is_just_alone)
 }
 END_TEST
 
+/* Its multiplier is at the bound in each case, so its size makes no difference. */
+START_TEST(a_label_too_large_for_a_float_is_just_an_outlier)
+{
+    struct settings settings = exact_settings(_i % 2 ? CSVM_NU_SVR : CSVM_EPSILON_SVR);
+    struct sample sample = small_sample(settings.type, ROWS);
+    int row = _i < 2 ? 0 : ROWS - 1;
+    sample.y[row] = 1e3;
+    struct predictions expected = predict(train(&sample, &settings), &sample);
+    sample.y[row] = 5e119;
+    require_near_values(predict(train(&sample, &settings), &sample), expected, ROWS);
+    sample.y[row] = 1e308;
+    csvm_model *model = NULL;
+    csvm_train(test_context, sample_data(&sample), options_from(&settings), &model);
+    require_contains(csvm_context_message(test_context), "overflows, or a label does");
+}
+END_TEST
+
 START_TEST(identical_rows_with_different_labels_give_a_constant)
 {
     struct settings settings = usual_settings((csvm_type)(_i % TYPES));
@@ -148,6 +165,7 @@ void add_extremes_tests(TCase *tests)
     tcase_add_loop_test(tests, huge_or_tiny_features_with_gamma_to_match_change_nothing, 0,
                         2 * TYPES);
     tcase_add_loop_test(tests, a_row_at_any_great_distance_is_just_alone, 0, TYPES);
+    tcase_add_loop_test(tests, a_label_too_large_for_a_float_is_just_an_outlier, 0, 4);
     tcase_add_loop_test(tests, identical_rows_with_different_labels_give_a_constant, 0, 2 * TYPES);
     tcase_add_loop_test(tests, contradictory_rows_at_infinite_cost_end_with_a_word, 0, 4);
     tcase_add_loop_test(tests, one_row_per_class_is_learnt, 0, TYPES);

@@ -17,6 +17,8 @@ static const double CHILD_GAP_SHARE =
     0.001;                             /* of the level's gap, to which a shrunken one is solved */
 static const double MOST_KEPT = 0.7;   /* of the variables, for a shrinking to pay */
 static const double MOST_NOISE = 0.25; /* of the tolerance, in a single-precision result */
+/* The block loops square a slope, and bar a move with a score that must outweigh it. */
+static const double STEEPEST[PRECISIONS] = {[SINGLE] = 1e15, [DOUBLE] = 1e150};
 
 /* Single precision goes on for as long as it makes real progress, or can finish the job. */
 static bool is_too_coarse(const struct solver *solver, double gap)
@@ -158,7 +160,7 @@ static enum outcome solve_shrunk(struct solver *solver, struct level *level, siz
 static bool is_finished(struct solver *solver, double goal, enum outcome *outcome)
 {
     double gap = solver->survey->gap;
-    if (isnan(gap) || is_too_coarse(solver, gap))
+    if (!(solver->survey->slope_sum < STEEPEST[solver->precision]) || is_too_coarse(solver, gap))
         *outcome = TOO_COARSE;
     else if (gap < goal)
         *outcome = SOLVED;

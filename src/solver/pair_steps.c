@@ -21,6 +21,14 @@ static double at_most(double value, double most)
     return value < most ? value : most;
 }
 
+/* Once slopes overflow, the best lane may be one past the last variable. It must never be chosen.
+ */
+static double score_of(const struct block *block, const void *bars, size_t i, double sign)
+{
+    return i < block->count ? real_at(block->precision, bars, i) + sign * block_slope(block, i)
+                            : -INFINITY;
+}
+
 /* Applies the last pair's steps to the slopes, and finds the variable to move next. */
 static struct choice choose_first(const struct block *block, struct pair last, double first_step,
                                   double second_step)
@@ -31,10 +39,8 @@ static struct choice choose_first(const struct block *block, struct pair last, d
         struct steepest best = block->loops->step(lanes, block_row(block, last.first), first_step,
                                                   block_row(block, last.second), second_step);
         first_step = second_step = 0;
-        double rise =
-            real_at(block->precision, lanes->rise_bar, best.rise) + block_slope(block, best.rise);
-        double fall =
-            real_at(block->precision, lanes->fall_bar, best.fall) - block_slope(block, best.fall);
+        double rise = score_of(block, lanes->rise_bar, best.rise, 1);
+        double fall = score_of(block, lanes->fall_bar, best.fall, -1);
         if (block->groups == 0)
             return (struct choice){rise > fall ? best.rise : best.fall, 0, 0, at_least(rise, fall)};
         if (rise + fall > choice.gap)

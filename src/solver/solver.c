@@ -98,7 +98,7 @@ static bool solve_precisely(struct solver *solver)
         outcome = solve_top(solver);
     if (outcome == TOO_COARSE)
         return fail(solver->context, CSVM_BAD_INPUT,
-                    "the kernel overflows: scale the features, or lower -g, -d or -c");
+                    "the kernel overflows, or a label does: scale the data, or lower -g, -d or -c");
     return outcome != FAILED;
 }
 

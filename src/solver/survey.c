@@ -77,12 +77,12 @@ static void enlist(struct survey *survey, size_t heading, struct move move, doub
 /* Added to a score. A table, since a branch on whether a move is open is seldom predicted. */
 static const double CLOSED[2] = {0, -INFINITY};
 
-/* Returns 0, or NaN if some slope is not finite. */
+/* Returns the sum of the slopes' sizes. */
 static double gather_moves(struct survey *survey, const struct level *shared)
 {
     const struct level level = *shared; /* a copy, which the compiler can keep in registers */
     double floors[PLANE_HEADINGS];
-    double zero = 0;
+    double sum = 0;
     for (size_t heading = 0; heading < PLANE_HEADINGS; heading++) {
         floors[heading] = -INFINITY;
         survey->counts[heading] = 0;
@@ -93,13 +93,13 @@ static double gather_moves(struct survey *survey, const struct level *shared)
         double slope = level_slope(&level, variable);
         double up = CLOSED[variable.alpha >= level.bounds[variable.point]] + slope;
         double down = CLOSED[variable.alpha <= 0] - slope;
-        zero += slope - slope;
+        sum += fabs(slope);
         if (up > floors[direction->heading_up])
             enlist(survey, direction->heading_up, (struct move){up, v}, floors);
         if (down > floors[direction->heading_down])
             enlist(survey, direction->heading_down, (struct move){down, v}, floors);
     }
-    return zero;
+    return sum;
 }
 
 void survey_level(struct survey *survey, const struct problem *problem, const struct level *level,
@@ -108,7 +108,7 @@ void survey_level(struct survey *survey, const struct problem *problem, const st
     survey->groups = problem->groups;
     survey->headings = problem->dimensions == 2 ? PLANE_HEADINGS : 2 * larger(problem->groups, 1);
     survey->share = wanted / survey->headings;
-    double zero_or_nan = gather_moves(survey, level);
+    survey->slope_sum = gather_moves(survey, level);
     survey->gap = 0;
     for (size_t heading = 0; heading < survey->headings; heading++) {
         trim(survey, heading);
@@ -123,7 +123,6 @@ void survey_level(struct survey *survey, const struct problem *problem, const st
         else if (heading % 2 == 1)
             survey->gap = fmax(survey->gap, best + survey->best[heading - 1]);
     }
-    survey->gap += zero_or_nan;
 }
 
 static void admit(struct working_set *set, uint8_t *marks, uint32_t variable)

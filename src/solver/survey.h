@@ -18,7 +18,8 @@ struct move {
 
 struct survey {
     size_t groups, headings;
-    double gap;                  /* what the tolerance is compared with; NaN if f is not finite */
+    double gap;                  /* what the tolerance is compared with */
+    double slope_sum;            /* of the sizes of all slopes, open or not */
     double best[PLANE_HEADINGS]; /* -infinity where there is no move */
     size_t share;                /* moves kept per heading */
     size_t counts[PLANE_HEADINGS];

@@ -92,6 +92,7 @@ def test_words_take_their_order_from_the_ring(method, order):
         (CircularSVC(ring=set(COMPASS)), COMPASS[Y - 1], "a set has no order"),
         (CircularSVC(ring=["N", "E", "S", "W"]), COMPASS[Y - 1], "is not one of"),
         (CircularSVC(ring=[1, 2, 3]), Y, "not on the ring"),
+        (CircularSVC(ring="compass8", sectors=4), COMPASS[Y - 1], "cannot go with"),
         (CircularSVC(), ANGLES, "give period="),
         (CircularSVR(), ANGLES, "give period="),
     ],

@@ -31,7 +31,7 @@ def draw_loss(ax: Any, classes: int, all_lines: bool) -> None:
     ax.vlines(borders, 0, 1.1 * loss.max(), "0.6", lw=0.8)
     ax.set_xticks(borders + np.pi / classes, map(str, range(1, classes + 1)))
     ax.set(ylim=(0, 1.1 * loss.max()), yticks=[])
-    ax.set_title(f"equation ({8 if all_lines else 5}), {classes} classes")
+    ax.set_title(f"equation ({8 if all_lines else 5}), {classes} classes", y=1.12)
     ax.grid(False)
 
 
@@ -41,6 +41,8 @@ def draw_figures(folder: Path) -> None:
     cases = (4, False), (8, False), (8, True)
     for ax, case in zip(losses.subplots(1, 3, subplot_kw=polar), cases, strict=True):
         draw_loss(ax, *case)
+    losses.set_layout_engine("none")
+    losses.subplots_adjust(0.04, 0.1, 0.96, 0.74, 0.3)
     losses.suptitle("Figure 3: the loss of a row of class 1, by the direction of its prediction")
 
     random = np.random.default_rng(0)

@@ -108,6 +108,8 @@ class CircularSVC(RingEstimator, BaseClassifier):
         return list(METHODS.values())[position_in(list(METHODS), "method", self.method)]
 
     def _choose_codec(self, y: Array) -> Codec:
+        if self.ring is not None and (self.period is not None or self.sectors is not None):
+            raise ValueError("ring= lists the classes, so it cannot go with period= or sectors=")
         codec = ring_codec(self.ring, y)
         lists_fractions = "." in str(self.ring)
         if self.period is None and y.dtype.kind == "f" and (y % 1).any() and not lists_fractions:

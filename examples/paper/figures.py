@@ -37,11 +37,11 @@ def draw_loss(ax: Any, classes: int, all_lines: bool) -> None:
 
 def draw_figures(folder: Path) -> None:
     polar = {"projection": "polar"}
-    losses, toys, planes = (Figure((9, 3.4), layout="constrained") for _ in range(3))
+    losses = Figure((9, 3.4))
+    toys, planes = (Figure((9, 3.4), layout="constrained") for _ in range(2))
     cases = (4, False), (8, False), (8, True)
     for ax, case in zip(losses.subplots(1, 3, subplot_kw=polar), cases, strict=True):
         draw_loss(ax, *case)
-    losses.set_layout_engine("none")
     losses.subplots_adjust(0.04, 0.1, 0.96, 0.74, 0.3)
     losses.suptitle("Figure 3: the loss of a row of class 1, by the direction of its prediction")
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import shell
 from errors import BenchError
 
-SLOW_SECONDS = 5.0
+SLOW_SECONDS = 2.0
 
 
 @dataclass(frozen=True)

@@ -69,7 +69,7 @@ static const char *const SAVED_AS[] = {
     "sed '1i Weather, by hour\\n\"Made\" in 2013;;\\n'",
     "sed 's/$/\\n\\n,,,,,/'",
     "sed 's/,/ , /g; s/^/\\xC2\\xA0/'",
-    "sed 's/.*/\\U&/; s/ü/Ü/'",
+    "{ tr a-z A-Z | sed 's/ü/Ü/'; }",
     "sed 's/$/,/'",
     "sed '1!s/$/,/'",
     "sed '1s/air temp/\"air\\ntemp\"/'",

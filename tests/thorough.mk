@@ -56,10 +56,11 @@ emulated: $(BUILD)/run-tests $(PROGRAMS:%=$(BUILD)/%)
 	    chmod +x $(BUILD)/emulated/$$program; done
 	CIRCSVM_INSTRUMENTED=1 CIRCSVM_PROGRAMS=$(abspath $(BUILD))/emulated $(EMULATOR) $(BUILD)/run-tests
 
-# In a copy, since the Python tests use the programs at the top. _exit would skip the counts.
+# In a copy, since the Python tests use the programs at the top. _exit would skip the counts, and
+# threads would fight over them.
 coverage: needs-test needs-thorough
 	rm -rf build/coverage && mkdir -p build/coverage/build && ln -s ../../test-tools build/coverage/build/
 	git ls-files | tar -cf - -T - | tar -xf - -C build/coverage
-	CIRCSVM_INSTRUMENTED=1 PYTEST_ADDOPTS="-k 'not static_library and not wheel and not experiments'" \
+	OMP_NUM_THREADS=1 CIRCSVM_INSTRUMENTED=1 PYTEST_ADDOPTS="-k 'not static_library and not wheel and not experiments'" \
 	    $(MAKE) -C build/coverage -k -j1 test-c test-python CFLAGS="-O2 --coverage -D_exit=exit" || true
 	cd build/coverage && gcovr --exclude tests/ --gcov-ignore-parse-errors

@@ -1,5 +1,6 @@
 """svm-grid against LIBSVM's grid script, against svm-train -v, and against itself."""
 
+import contextlib
 import os
 import re
 import signal
@@ -85,6 +86,7 @@ def test_tie_rule_is_libsvms_on_given_rates(seed):
     [
         ("-s 5,6,7,9", "", "Circular MAE"),
         ("-s 0,8", "", "Accuracy"),
+        ("-s 0", "-b 1", "Accuracy"),
         ("-s 5,0 --metric large-errors", "--ring 1..8", "Large errors"),
         ("-s 5,9", "--period 8", "Mean angular error"),
         ("-s 5,6", "--folds blocked --scale --weights weights", "Circular MAE"),
@@ -207,6 +209,21 @@ def test_a_best_point_on_the_edge_gets_a_warning(gammas, warns):
     ring().write("train")
     done = run(GRID, f"-s 5 -log2c 0,0,1 -log2g {gammas} train")
     assert ("grid's edge" in done.stderr) == warns
+
+
+def test_progress_shows_on_a_terminal_only():
+    ring(1500).write("train")
+    screen, terminal = os.openpty()
+    command = [GRID, "-s", "5", "--threads", "1", "-log2g", "3,-1,-2", "train"]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=terminal):
+        os.close(terminal)
+        shown = b""
+        with contextlib.suppress(OSError):  # which is how a terminal ends
+            while part := os.read(screen, 4096):
+                shown += part
+    os.close(screen)
+    assert b"searching" in shown
+    assert "searching" not in run(GRID, f"-s 5 {SMALL} train").stderr
 
 
 def test_plot_is_well_formed_and_keeps_a_file_name_as_text():

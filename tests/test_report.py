@@ -45,6 +45,15 @@ def test_scores_are_those_that_are_printed():
     }
 
 
+def test_coverage_is_that_of_the_written_arcs():
+    problem = ring()
+    programs.train("-s 5 -b 1", problem)
+    written = programs.predict("--arc 0.9 --report page.html", problem)[1].splitlines()[1:]
+    _, first, last = np.loadtxt(written).T
+    inside = (problem.labels - first) % 8 <= (last - first) % 8
+    assert scores(read_page())["Within the 90% arc"] == f"{100 * inside.sum() / 160:.1f}%"
+
+
 @pytest.mark.parametrize("svm_type", [5, 6, 9])
 def test_a_compass_has_north_up_and_runs_clockwise(svm_type):
     options = f"-s {svm_type} --period 360 --sectors 16"

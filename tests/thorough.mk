@@ -61,6 +61,6 @@ emulated: $(BUILD)/run-tests $(PROGRAMS:%=$(BUILD)/%)
 coverage: needs-test needs-thorough
 	rm -rf build/coverage && mkdir -p build/coverage/build && ln -s ../../test-tools build/coverage/build/
 	git ls-files | tar -cf - -T - | tar -xf - -C build/coverage
-	OMP_NUM_THREADS=1 CIRCSVM_INSTRUMENTED=1 PYTEST_ADDOPTS="-k 'not static_library and not wheel and not experiments'" \
+	OMP_NUM_THREADS=1 CIRCSVM_INSTRUMENTED=1 PYTEST_ADDOPTS="-k 'not static_library and not exports and not wheel and not experiments'" \
 	    $(MAKE) -C build/coverage -k -j1 test-c test-python CFLAGS="-O2 --coverage -D_exit=exit" || true
 	cd build/coverage && gcovr --exclude tests/ --gcov-ignore-parse-errors

@@ -41,7 +41,11 @@ class RingEstimator(BaseSVM):
     @available_if(has_probabilities)
     def predict_arc(self, X: Rows, coverage: float = 0.9) -> Array:
         """The first and last class, in ring order, of an arc that holds the truth this often."""
-        return self._codec.decode(self._predict(X, "arcs", coverage))
+        return self._decode(self._predict(X, "arcs", coverage))
+
+    def _decode(self, numbers: Array) -> Array:
+        """A method, so that an unfitted estimator says so before it is asked for its codec."""
+        return self._codec.decode(numbers)
 
     @property
     def _ring(self) -> int:
@@ -52,7 +56,7 @@ class RingEstimator(BaseSVM):
     @property
     def ring_(self) -> Array:
         """The classes in ring order."""
-        return self._codec.decode(ring_labels(self._ring))
+        return self._decode(ring_labels(self._ring))
 
     @property
     def period_(self) -> float | None:
@@ -129,7 +133,7 @@ class CircularSVC(RingEstimator, BaseClassifier):
 
     def predict(self, X: Rows) -> Array:
         """With a period, the centre of each row's sector."""
-        return self._codec.decode(self._predict(X, "labels"))
+        return self._decode(self._predict(X, "labels"))
 
     def decision_function(self, X: Rows) -> Array:
         """A score for each of classes_, which is greatest for the predicted one."""

@@ -139,8 +139,8 @@ class OneClassSVM(OutlierMixin, BaseSVM):
         self._keep(locals())
 
     def predict(self, X: Rows) -> Array:
-        """+1 for a normal row, and -1 for an outlier."""
-        return self._predict(X, "labels").astype(np.intp)
+        """+1 for a normal row, and -1 for an outlier. scikit-learn counts exactly 0 as normal."""
+        return np.where(self.decision_function(X) >= 0, 1, -1)
 
     def decision_function(self, X: Rows) -> Array:
         return self._predict(X, "values")[:, 0]

@@ -1,6 +1,5 @@
 """svm-grid against LIBSVM's grid script, against svm-train -v, and against itself."""
 
-import contextlib
 import os
 import re
 import signal
@@ -212,18 +211,16 @@ def test_a_best_point_on_the_edge_gets_a_warning(gammas, warns):
 
 
 def test_progress_shows_on_a_terminal_only():
-    ring(1500).write("train")
+    """The data comes late, so that a line is due however quick the training is."""
+    ring().write("train")
+    script = f"mkfifo pipe; {{ sleep 1; cat train; }} >pipe & {quoted(ROOT)}/svm-train -v 5 pipe"
     screen, terminal = os.openpty()
-    command = [GRID, "-s", "5", "--threads", "1", "-log2g", "3,-1,-2", "train"]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=terminal):
-        os.close(terminal)
-        shown = b""
-        with contextlib.suppress(OSError):  # which is how a terminal ends
-            while part := os.read(screen, 4096):
-                shown += part
+    subprocess.run(["sh", "-c", script], stdout=subprocess.DEVNULL, stderr=terminal, check=True)
+    os.write(terminal, b"\n")
+    assert b"cross-validating: " in os.read(screen, 4096)
+    os.close(terminal)
     os.close(screen)
-    assert b"searching" in shown
-    assert "searching" not in run(GRID, f"-s 5 {SMALL} train").stderr
+    assert run("sh", f"-c {quoted('rm pipe; ' + script)}").stderr == ""
 
 
 def test_plot_is_well_formed_and_keeps_a_file_name_as_text():

@@ -14,7 +14,7 @@ struct caller {
     const csvm_data *data;
     const csvm_options *options;
     const csvm_model *shared; /* which no one has predicted with yet */
-    char path[16];
+    char path[32];
     double own_values[2 * ROWS], shared_values[2 * ROWS];
     bool failed;
 };

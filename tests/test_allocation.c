@@ -225,7 +225,7 @@ START_TEST(a_cache_that_cannot_be_had_is_made_smaller)
 }
 END_TEST
 
-void add_allocation_tests(TCase *tests)
+SUITE(allocation)
 {
     tcase_add_loop_test(tests, in_training_saving_and_prediction, 0, 3 * TYPES);
     tcase_add_loop_test(tests, in_cross_validation_and_the_grid, 0, 3);

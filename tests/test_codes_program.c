@@ -59,7 +59,7 @@ START_TEST(misuse_is_refused)
 }
 END_TEST
 
-void add_codes_program_tests(TCase *tests)
+SUITE(codes_program)
 {
     tcase_add_loop_test(tests, table_and_loss_print_integers_and_nothing_else, 3, 9);
     tcase_add_loop_test(tests, encode_train_and_decode_make_binary_relevance, 4, 7);

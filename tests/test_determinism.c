@@ -103,7 +103,7 @@ START_TEST(a_forked_child_can_train_after_a_threaded_parent)
 }
 END_TEST
 
-void add_determinism_tests(TCase *tests)
+SUITE(determinism)
 {
     tcase_add_loop_test(tests, models_and_logs_ignore_threads_and_cache_size, 0,
                         COUNT(SHAPES) * TYPES);

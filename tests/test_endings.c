@@ -105,7 +105,7 @@ START_TEST(a_closed_pipe_ends_the_program)
 }
 END_TEST
 
-void add_endings_tests(TCase *tests)
+SUITE(endings)
 {
     tcase_add_loop_test(tests, a_signal_at_any_moment_leaves_a_whole_model, 0, COUNT(SIGNALS));
     tcase_add_loop_test(tests, a_signal_during_prediction_leaves_the_old_output_and_no_litter, 0,

@@ -159,7 +159,7 @@ START_TEST(overflow_is_an_error)
 }
 END_TEST
 
-void add_extremes_tests(TCase *tests)
+SUITE(extremes)
 {
     tcase_add_loop_test(tests, a_constant_feature_changes_nothing_however_large, 0, 2 * TYPES);
     tcase_add_loop_test(tests, huge_or_tiny_features_with_gamma_to_match_change_nothing, 0,

@@ -130,7 +130,7 @@ START_TEST(the_least_quota_up_the_control_groups_counts)
 }
 END_TEST
 
-void add_hosts_tests(TCase *tests)
+SUITE(hosts)
 {
     tcase_add_loop_test(tests, many_threads_train_load_and_predict_at_once, 0, 2);
     tcase_add_test(tests, a_decimal_comma_in_the_locale_changes_nothing);

@@ -315,7 +315,7 @@ START_TEST(incomplete_commands_get_the_usage)
 }
 END_TEST
 
-void add_inputs_tests(TCase *tests)
+SUITE(inputs)
 {
     tcase_add_loop_test(tests, harmless_variants_read_as_the_clean_file, 0, COUNT(SAME_AS_CLEAN));
     tcase_add_test(tests, the_clean_file_gives_libsvms_model);

@@ -254,7 +254,7 @@ START_TEST(progress_rises_on_the_calling_thread_and_can_cancel)
 }
 END_TEST
 
-void add_library_tests(TCase *tests)
+SUITE(library)
 {
     tcase_add_test(tests, dense_arrays_train_as_sparse_ones_do);
     tcase_add_loop_test(tests, floats_are_predicted_within_the_stated_bound_whatever_their_batch, 0,

@@ -41,7 +41,7 @@ START_TEST(excess_is_refused_at_once)
 }
 END_TEST
 
-void add_limits_tests(TCase *tests)
+SUITE(limits)
 {
     tcase_add_loop_test(tests, excess_is_refused_at_once, 0, COUNT(EXCESSES));
 }

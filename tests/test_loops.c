@@ -257,7 +257,7 @@ START_TEST(instruction_sets_are_found_by_name)
 }
 END_TEST
 
-void add_loops_tests(TCase *tests)
+SUITE(loops)
 {
     int variants = instruction_set_count() * PRECISIONS;
     int trials = variants * COUNT(BLOCK_LENGTHS);

@@ -192,7 +192,7 @@ START_TEST(the_random_stream_is_glibcs)
 }
 END_TEST
 
-void add_numbers_tests(TCase *tests)
+SUITE(numbers)
 {
     tcase_add_test(tests, edge_values_are_written_as_printf_does);
     tcase_add_test(tests, values_just_under_a_power_of_ten_are_written_as_printf_does);

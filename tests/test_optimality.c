@@ -157,7 +157,7 @@ START_TEST(precomputed_kernel_equals_the_explicit_one)
 }
 END_TEST
 
-void add_optimality_tests(TCase *tests)
+SUITE(optimality)
 {
     tcase_add_loop_test(tests, small_classifiers_close_the_gap, 0,
                         COUNT(COST_CLASSIFIERS) * RING_SIZES * DEFINITE_KERNELS);

@@ -186,7 +186,7 @@ START_TEST(the_origin_is_in_the_first_class)
 }
 END_TEST
 
-void add_paper_tests(TCase *tests)
+SUITE(paper)
 {
     int types = COUNT(CIRCULAR_TYPES);
     tcase_add_loop_test(tests, equation_8_as_printed_gives_the_same_f, 0, 5);

@@ -248,7 +248,7 @@ START_TEST(svm_scale_works_on_a_pipe)
 }
 END_TEST
 
-void add_programs_tests(TCase *tests)
+SUITE(programs)
 {
     tcase_add_loop_test(tests, every_program_has_help_and_a_version, 0, 4);
     tcase_add_test(tests, options_reach_the_library);

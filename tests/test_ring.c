@@ -230,7 +230,7 @@ START_TEST(a_boundary_belongs_to_the_sector_above)
 }
 END_TEST
 
-void add_ring_tests(TCase *tests)
+SUITE(ring)
 {
     tcase_add_test(tests, the_codes_of_six_classes_are_the_papers);
     tcase_add_test(tests, codes_are_the_sides_of_lines_and_decode_to_their_class);

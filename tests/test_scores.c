@@ -136,7 +136,7 @@ START_TEST(cross_validation_trains_on_the_other_folds)
 }
 END_TEST
 
-void add_scores_tests(TCase *tests)
+SUITE(scores)
 {
     tcase_add_loop_test(tests, circular_scores_count_steps_round_the_ring, 0, 2);
     tcase_add_test(tests, angular_error_takes_the_shorter_arc_from_the_unbinned_label);

@@ -97,7 +97,7 @@ START_TEST(a_warm_start_reaches_the_cold_objective)
 }
 END_TEST
 
-void add_solver_tests(TCase *tests)
+SUITE(solver)
 {
     tcase_add_loop_test(tests, a_warm_start_reaches_the_cold_objective, 0, 4);
 }

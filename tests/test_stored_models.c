@@ -47,7 +47,7 @@ START_TEST(a_stored_model_predicts_as_it_did)
 }
 END_TEST
 
-void add_stored_models_tests(TCase *tests)
+SUITE(stored_models)
 {
     tcase_add_loop_test(tests, a_stored_model_predicts_as_it_did, 0, COUNT(STORED));
 }

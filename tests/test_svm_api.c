@@ -410,7 +410,7 @@ START_TEST(several_threads_may_call_at_once)
 }
 END_TEST
 
-void add_svm_api_tests(TCase *tests)
+SUITE(svm_api)
 {
 #if UINTPTR_MAX == UINT64_MAX
     tcase_add_test(tests, structs_are_laid_out_as_libsvms);

@@ -295,7 +295,7 @@ START_TEST(a_long_table_keeps_its_line_numbers_whatever_the_threads)
 }
 END_TEST
 
-void add_tables_tests(TCase *tests)
+SUITE(tables)
 {
     tcase_add_loop_test(tests, a_table_predicts_as_the_same_numbers_do, 0, CSVM_CIRCULAR_SVR + 1);
     tcase_add_test(tests, numbers_are_scaled_and_gaps_filled_within_each_fold);

@@ -190,7 +190,7 @@ START_TEST(a_class_with_one_row_or_none_is_calibrated)
 }
 END_TEST
 
-void add_uncertainty_tests(TCase *tests)
+SUITE(uncertainty)
 {
     tcase_add_loop_test(tests, circular_regression_is_two_regressions, 0, 2);
     tcase_add_loop_test(tests, probabilities_are_the_softmax_and_leave_the_label_alone,

@@ -36,20 +36,15 @@ QUIET = $(if $(VERBOSE),,@echo "  $(1) $@";)
 
 PROGRAMS := svm-train svm-predict svm-scale svm-grid circular-codes
 LIBRARIES := libsvm.so.4 libsvm.a
+# Each after those that it uses.
+HEADERS := $(wildcard csvm_types.h) csvm.h $(wildcard csvm_frame.h)
 
-# Outside the vector loops nothing is fused, so that binning and scaling round alike everywhere.
-LANGUAGE := -std=c11 -D_GNU_SOURCE -fopenmp -I. -Isrc
-WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wstrict-prototypes \
-            -Wno-missing-field-initializers $(if $(WERROR),-Werror)
-COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -fPIC -fvisibility=hidden -ffp-contract=off -MMD -MP \
-          $(CPPFLAGS) $(CFLAGS)
-LINK = $(CC) $(CFLAGS) $(LDFLAGS) -fopenmp
+include scripts/flags.mk
+LINK = $(CC) $(CFLAGS) $(LDFLAGS) -pthread -fopenmp
 PROGRAM_LIBS := -Wl,--as-needed -lcsv -lm
 
 # Each vector loop is compiled once for each instruction set and precision.
 SETS := baseline $(if $(filter x86_64%,$(shell $(CC) -dumpmachine 2>/dev/null)),avx2 avx512)
-FLAGS_avx2 := -mavx2 -mfma
-FLAGS_avx512 := -mavx512f -mfma
 LOOPS := $(wildcard src/simd/*_loops.c)
 VARIANTS := $(foreach set,$(SETS),$(set)_32 $(set)_64)
 
@@ -69,7 +64,9 @@ $(PROGRAMS) $(LIBRARIES): %: $(BUILD)/%
 	@rm -f $@ && cp $< $@
 
 # The package in python/ then works where it is. pip runs this too.
-python: python/circsvm/libsvm.so.4
+python: python/circsvm/libsvm.so.4 python/circsvm/api.h
+python/circsvm/api.h: $(HEADERS)
+	@cat $^ > $@
 python/circsvm/libsvm.so.4: $(BUILD)/libsvm.so.4
 	@rm -f $@ && cp $< $@
 
@@ -90,7 +87,7 @@ $(BUILD)/src/search/ranks_mpi.o: | needs-mpi
 $(BUILD)/svm-grid: $(BUILD)/svm-grid-$(RANKS) FORCE
 	@cmp -s $< $@ || { rm -f $@ && cp $< $@; }
 
-# It is never unloaded, since idle OpenMP threads and the fork handler outlive a call.
+# It is never unloaded, since idle threads and the fork handler outlive a call.
 $(BUILD)/libsvm.so.4: $(OBJECTS)
 	$(call QUIET,LD)$(LINK) -shared -Wl,-soname,libsvm.so.4 -Wl,-z,nodelete $^ -lm -o $@
 
@@ -102,15 +99,14 @@ $(BUILD)/libsvm.a: $(OBJECTS)
 
 $(BUILD)/src/cli/csv.o: | needs-build
 
-$(BUILD)/%.o: %.c Makefile | needs-library
+$(BUILD)/%.o: %.c scripts/flags.mk | needs-library
 	@mkdir -p $(@D)
 	$(call QUIET,CC)$(COMPILE) -c $< -o $@
 
 define VARIANT_RULE
-$$(BUILD)/%.$(1)_$(2).o: %.c Makefile | needs-library
+$$(BUILD)/%.$(1)_$(2).o: %.c scripts/flags.mk | needs-library
 	@mkdir -p $$(@D)
-	$$(call QUIET,CC)$$(COMPILE) -ffp-contract=fast $$(FLAGS_$(1)) -DSIMD_SET=$(1) -DREAL_BITS=$(2) \
-	    -c $$< -o $$@
+	$$(call QUIET,CC)$$(COMPILE) $$(call LOOP_FLAGS,$(1),$(2)) -c $$< -o $$@
 endef
 $(foreach set,$(SETS),$(foreach bits,32 64,$(eval $(call VARIANT_RULE,$(set),$(bits)))))
 
@@ -141,7 +137,7 @@ bench: all python needs-bench $(BUILD)/svm-grid-mpi $(BUILD)/kernel-peak
 include scripts/install.mk scripts/lint.mk tests/tests.mk tests/thorough.mk
 
 clean:
-	rm -rf build $(PROGRAMS) $(LIBRARIES) python/circsvm/libsvm.so.4
+	rm -rf build $(PROGRAMS) $(LIBRARIES) python/circsvm/libsvm.* python/circsvm/api.h
 
 -include $(wildcard $(BUILD)/*.d $(BUILD)/*/*.d $(BUILD)/*/*/*.d)
 endif

@@ -1,11 +1,11 @@
-HEADERS := svm.h csvm.h
+PUBLIC_HEADERS := svm.h $(HEADERS)
 MAN_PAGES := $(PROGRAMS:%=%.1)
 
 install: all
 	install -d "$(DESTDIR)$(BINDIR)" "$(DESTDIR)$(INCLUDEDIR)" "$(DESTDIR)$(LIBDIR)/pkgconfig" \
 	    "$(DESTDIR)$(MANDIR)/man1"
 	install -m 755 $(PROGRAMS) "$(DESTDIR)$(BINDIR)"
-	install -m 644 $(HEADERS) "$(DESTDIR)$(INCLUDEDIR)"
+	install -m 644 $(PUBLIC_HEADERS) "$(DESTDIR)$(INCLUDEDIR)"
 	install -m 644 $(LIBRARIES) "$(DESTDIR)$(LIBDIR)"
 	ln -sf libsvm.so.4 "$(DESTDIR)$(LIBDIR)/libsvm.so"
 	install -m 644 $(MAN_PAGES:%=man/%) "$(DESTDIR)$(MANDIR)/man1"
@@ -15,7 +15,7 @@ install: all
 	    'Libs.private: -fopenmp -lm' > "$(DESTDIR)$(LIBDIR)/pkgconfig/circsvm.pc"
 
 uninstall:
-	rm -f $(PROGRAMS:%="$(DESTDIR)$(BINDIR)/%") $(HEADERS:%="$(DESTDIR)$(INCLUDEDIR)/%") \
+	rm -f $(PROGRAMS:%="$(DESTDIR)$(BINDIR)/%") $(PUBLIC_HEADERS:%="$(DESTDIR)$(INCLUDEDIR)/%") \
 	    $(LIBRARIES:%="$(DESTDIR)$(LIBDIR)/%") "$(DESTDIR)$(LIBDIR)/libsvm.so" \
 	    "$(DESTDIR)$(LIBDIR)/pkgconfig/circsvm.pc" $(MAN_PAGES:%="$(DESTDIR)$(MANDIR)/man1/%")
 

@@ -15,12 +15,12 @@ need() {
 }
 
 compiles() {
-    echo "$1" | ${CC:-cc} -fopenmp -x c - -o /dev/null
+    echo "$1" | ${CC:-cc} -pthread -x c - -o /dev/null
 }
 
-has_openmp() {
-    compiles '#include <omp.h>
-        int main(void) { return omp_get_max_threads(); }'
+has_compiler() {
+    compiles '#include <pthread.h>
+        int main(void) { return 0; }'
 }
 
 need_python() {
@@ -31,8 +31,8 @@ list_system_packages() {
     case $1 in
     library)
         case ${CC:-cc} in
-        *clang*) need "clang libomp-dev binutils" has_openmp ;;
-        *) need "gcc libc6-dev" has_openmp ;;
+        *clang*) need "clang binutils" has_compiler ;;
+        *) need "gcc libc6-dev" has_compiler ;;
         esac
         ;;
     build)
@@ -43,7 +43,6 @@ list_system_packages() {
     thorough | test-thorough | fuzz | coverage)
         list_system_packages test
         need clang command -v clang
-        need libomp-dev sh -c 'ls /usr/lib/llvm-*/lib/libarcher.so'
         need libclang-rt-dev sh -c 'ls /usr/lib/llvm-*/lib/clang/*/lib/linux/libclang_rt.fuzzer-*'
         need "gcc-aarch64-linux-gnu libc6-dev-arm64-cross" command -v aarch64-linux-gnu-gcc
         need qemu-user command -v qemu-aarch64
@@ -64,7 +63,6 @@ list_system_packages() {
         list_system_packages mpi
         need clang-format command -v clang-format
         need clang-tidy command -v clang-tidy
-        need libomp-dev sh -c 'ls /usr/lib/llvm-*/lib/clang/*/include/omp.h'
         need "check pkg-config" pkg-config --exists check
         need_python
         ;;

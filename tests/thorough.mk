@@ -24,11 +24,9 @@ $(FUZZ_RUNS): fuzz-%: $(BUILD)/fuzzer-%
 	    -artifact_prefix=$(BUILD)/$*- $(BUILD)/corpus/$* 2>$(BUILD)/$*.log || { tail -n 60 $(BUILD)/$*.log; exit 1; }
 	@echo "$*: $$(tail -n 1 $(BUILD)/$*.log)"
 
-# ThreadSanitizer understands LLVM's OpenMP, through its Archer tool, and not GCC's.
 test-threads: needs-thorough
-	@for suite in hosts svm_api determinism library tables; do CK_RUN_SUITE=$$suite \
-	    OMP_TOOL_LIBRARIES=$$(clang -print-resource-dir)/../../libarcher.so \
-	    TSAN_OPTIONS="ignore_noninstrumented_modules=1 halt_on_error=1 die_after_fork=0" \
+	@for suite in threads hosts svm_api determinism library tables; do CK_RUN_SUITE=$$suite \
+	    TSAN_OPTIONS="halt_on_error=1 die_after_fork=0" \
 	    $(MAKE) test-c CC=clang BUILD=build/threads CFLAGS="-O2 -g -fsanitize=thread" || exit; done
 
 test-clang: needs-thorough

@@ -1,6 +1,5 @@
-/* How the threads of one OpenMP region share nested loops. OpenMP's own tasks would do, but its
- * idle threads spin without yielding, and then two jobs on the same cores take over three times as
- * long. */
+/* A team is the caller of an outermost loop and some threads, which share that loop and all those
+ * within it. Its threads are kept for the next loop. */
 #ifndef BASE_TEAM_H
 #define BASE_TEAM_H
 
@@ -14,16 +13,21 @@ struct loop {
     atomic_size_t next;
     atomic_size_t helpers; /* threads that are in it, besides its owner */
     struct loop *outer;    /* the loop in whose body it was started */
-    struct loop *older;    /* in the team's list */
+    struct loop *older;    /* in the team's list of offers */
 };
 
 /* Runs items on this thread until none is left, or the context fails. */
 void loop_take_items(struct loop *loop);
 
-/* Starts a team for an outermost loop, and returns when all its threads are done. */
-void team_run(struct loop *loop, size_t threads);
+/* A team of `size`, counting the caller, or fewer if threads cannot be started. NULL if there is no
+ * memory. It is the caller's alone until it is given back. */
+struct team *team_borrow(size_t size);
+void team_give_back(struct team *team);
 
-/* Runs a loop from within the team, with any threads that are idle. */
+/* Runs a loop with any of the team's threads that are idle. It waits only for those that join. */
 void team_share(struct team *team, struct loop *loop);
+
+/* This thread's number in the team: 0 for the one that borrowed it. */
+size_t team_member_number(const struct team *team);
 
 #endif

@@ -50,10 +50,11 @@ VARIANTS := $(foreach set,$(SETS),$(set)_32 $(set)_64)
 
 CORE := $(filter-out src/cli/% src/search/% src/report/% $(LOOPS),$(wildcard src/*/*.c)) csvm.c svm.c
 OBJECTS := $(CORE:%.c=$(BUILD)/%.o) $(foreach variant,$(VARIANTS),$(LOOPS:%.c=$(BUILD)/%.$(variant).o))
+PORT_OBJECTS := $(BUILD)/src/port/posix.o
 # svm-grid's own files, with one of the two ways of running chains: make MPI=1 for many machines.
 RANKS := $(if $(filter 1,$(MPI)),mpi,one)
 GRID_SOURCES := $(filter-out src/search/ranks_%,$(wildcard src/search/*.c))
-CLI_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard src/cli/*.c))
+CLI_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard src/cli/*.c)) $(PORT_OBJECTS)
 
 .PHONY: FORCE all python setup demo paper bench install uninstall dist clean
 .DELETE_ON_ERROR:

@@ -20,8 +20,7 @@ test-sanitized:
 test-python: all python needs-test $(BUILD)/svm-grid-mpi
 	PYTHONPATH=$(abspath python):$(abspath examples/paper) build/test-tools/bin/python -m pytest -q tests
 
-# tests/test_allocation.c stands between the library and the allocator, and
-# tests/test_threads.c between it and pthread_create.
+# Some suites stand between the library and these functions, to count them or make them fail.
 $(BUILD)/run-tests: $(TEST_OBJECTS) $(OBJECTS) $(CLI_OBJECTS)
-	$(call QUIET,LD)$(LINK) $^ -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=pthread_create \
+	$(call QUIET,LD)$(LINK) $^ -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=pthread_create,--wrap=fsync \
 	    $$(pkg-config --libs check) $(PROGRAM_LIBS) -o $@

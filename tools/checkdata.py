@@ -11,11 +11,11 @@ import sys
 from collections.abc import Iterator
 from ctypes import CDLL, POINTER, byref, c_char_p, c_double, c_size_t, c_void_p
 
-from circsvm_programs import TOP
+from circsvm_programs import LIBRARY
 
 
 def open_library() -> CDLL:
-    library = CDLL(str(TOP / "libsvm.so.4"))
+    library = CDLL(str(LIBRARY))
     library.csvm_context_new.restype = c_void_p
     library.csvm_context_message.restype = c_char_p
     library.csvm_data_labels.restype = POINTER(c_double)

@@ -4,12 +4,14 @@ import shutil
 import sys
 from pathlib import Path
 
-TOP = Path(__file__).resolve().parent.parent
+# `make install` rewrites these two lines.
+PROGRAMS = Path(__file__).resolve().parent.parent
+LIBRARY = next(PROGRAMS.glob("libsvm.*4*"), PROGRAMS / "libsvm.dll")
 
 
 def find_program(name: str) -> str:
-    """The one that was built in this tree, or else the one on the PATH."""
-    found = shutil.which(name, path=str(TOP)) or shutil.which(name)
+    """The one that was built or installed with this script, or else the one on the PATH."""
+    found = shutil.which(name, path=str(PROGRAMS)) or shutil.which(name)
     if not found:
-        sys.exit(f"{name} is neither in {TOP} nor on the PATH; run make first")
+        sys.exit(f"{name} is neither in {PROGRAMS} nor on the PATH; run make first")
     return found

@@ -3,7 +3,8 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
+
+#include "port/port.h"
 
 enum { ALIGNMENT = 64, HUGE_PAGE = 2 << 20 };
 
@@ -41,11 +42,9 @@ void *pool_try(struct pool *pool, size_t bytes)
     block->older = pool->newest;
     pool->newest = block;
     char *start = align_up((char *)(block + 1), alignment);
-#ifdef MADV_HUGEPAGE
     /* Faulting a large block in 4 kB at a time takes longer than filling it. */
     if (bytes >= HUGE_PAGE)
-        madvise(start, bytes - bytes % HUGE_PAGE, MADV_HUGEPAGE);
-#endif
+        port_prefer_huge_pages(start, bytes - bytes % HUGE_PAGE);
     return start;
 }
 

@@ -3,11 +3,12 @@
 #include "base/number.h"
 
 #include <ctype.h>
-#include <locale.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "port/port.h"
 
 enum { EXACT_POWERS = 23, SAFE_DIGITS = 15, LONGEST_MANTISSA = 19 };
 
@@ -16,25 +17,9 @@ static const double POWERS_OF_TEN[EXACT_POWERS] = {1e0,  1e1,  1e2,  1e3,  1e4, 
                                                    1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
                                                    1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
 
-/* Returns the locale to go back to. */
-static locale_t enter_c_locale(void)
-{
-    return uselocale(newlocale(LC_ALL_MASK, "C", (locale_t)0));
-}
-
-static void leave_c_locale(locale_t previous)
-{
-    locale_t ours = uselocale(previous);
-    if (ours != previous)
-        freelocale(ours);
-}
-
 int portable_vformat(char *text, size_t size, const char *format, va_list arguments)
 {
-    locale_t previous = enter_c_locale();
-    int length = vsnprintf(text, size, format, arguments);
-    leave_c_locale(previous);
-    return length;
+    return port_vformat(text, size, format, arguments);
 }
 
 int portable_format(char *text, size_t size, const char *format, ...)
@@ -51,9 +36,7 @@ static const char *parse_slowly(const char *text, double *value)
     if (isspace((unsigned char)*text))
         return text;
     char *end = NULL;
-    locale_t previous = enter_c_locale();
-    *value = strtod(text, &end);
-    leave_c_locale(previous);
+    *value = port_strtod(text, &end);
     return end;
 }
 

@@ -1,14 +1,13 @@
 #include "base/parallel.h"
 
 #include <math.h>
-#include <sched.h>
 #include <stdint.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "base/memory.h"
 #include "base/quota.h"
 #include "base/team.h"
+#include "port/port.h"
 
 /* In nanoseconds. Below this, waking other threads costs more than it saves. */
 static const double SHORTEST_SHARED_LOOP = 40e3;
@@ -21,15 +20,12 @@ static atomic_size_t work_so_far;
 static atomic_size_t cores_in_quota; /* 0 until it is read */
 static atomic_size_t thread_limit;   /* 0 for none */
 
-/* The mask is read each time, since a host may narrow it. */
+/* The cores are counted each time, since a host may narrow its affinity. */
 static size_t available_cores(void)
 {
     if (cores_in_quota == 0)
         cores_in_quota = quota_cores("/proc/self/cgroup", "/sys/fs/cgroup");
-    cpu_set_t mask;
-    long cores = sched_getaffinity(0, sizeof mask, &mask) == 0 ? CPU_COUNT(&mask)
-                                                               : sysconf(_SC_NPROCESSORS_ONLN);
-    return smaller(cores > 0 ? (size_t)cores : 1, cores_in_quota);
+    return smaller(port_cores(), cores_in_quota);
 }
 
 /* Batch systems and joblib share out a machine through OpenMP's variable. Of a list, such as "4,2",

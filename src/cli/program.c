@@ -9,6 +9,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "port/port.h"
+
 void print_text(void *stream, const char *text)
 {
     fputs(text, stream);
@@ -103,7 +105,7 @@ static bool has_same_place(const char *path, const char *other)
     for (size_t i = 0; i < 2; i++) {
         const char *whole = i == 0 ? path : other;
         char folder[PATH_MAX];
-        names[i] = strrchr(whole, '/') ? strrchr(whole, '/') + 1 : whole;
+        names[i] = port_base_name(whole);
         snprintf(folder, sizeof folder, "%.*s.", (int)(names[i] - whole), whole);
         if (stat(folder, &folders[i]) != 0)
             return false;

@@ -1,20 +1,14 @@
-/* Writing a file. A regular one is written under no name, or another, and put in place once it is
- * whole; a pipe or a device is written directly. */
+/* Writing text to a file, through a draft, or to memory. */
 #ifndef IO_OUTPUT_H
 #define IO_OUTPUT_H
 
-#include <limits.h>
-
 #include "base/text.h"
+#include "io/draft.h"
 
 struct csvm_output {
     struct text buffer;
-    int descriptor;           /* -1 to keep everything in the buffer */
-    const char *complaint;    /* what a message about this file starts with */
-    char name[PATH_MAX];      /* as it was given */
-    char target[PATH_MAX];    /* with links followed */
-    char temporary[PATH_MAX]; /* empty while the file has no such name */
-    bool is_nameless;
+    const char *complaint; /* what a message about this file starts with */
+    struct draft draft;    /* with no descriptor, everything stays in the buffer */
 };
 
 bool output_check(csvm_context *context, const char *path, const char *complaint);

@@ -2,12 +2,12 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "data/data.h"
+#include "port/port.h"
 
 enum { FIRST_CAPACITY = 1 << 20, LONGEST_LINE_MB = 256 };
 
@@ -80,14 +80,9 @@ void source_close(struct source *source)
     free(source->buffer);
 }
 
-static bool has_bytes_waiting(const struct source *source)
-{
-    return poll(&(struct pollfd){.fd = source->descriptor, .events = POLLIN}, 1, 0) > 0;
-}
-
 bool source_is_ready(const struct source *source)
 {
-    return source->next < source->whole || source->ended || has_bytes_waiting(source);
+    return source->next < source->whole || source->ended || port_has_input(source->descriptor);
 }
 
 static bool read_some(csvm_context *context, struct source *source)
@@ -119,8 +114,8 @@ bool source_fill(csvm_context *context, struct source *source)
     memmove(source->buffer, source->buffer + source->whole, source->filled);
     source->next = source->whole = 0;
     /* A pipe gives little at a time, so take all that it has ready. */
-    while (!source->ended &&
-           (source->whole == 0 || (source->filled < source->capacity && has_bytes_waiting(source))))
+    while (!source->ended && (source->whole == 0 || (source->filled < source->capacity &&
+                                                     port_has_input(source->descriptor))))
         if (!read_some(context, source))
             return false;
     return source->whole > 0;

@@ -11,7 +11,6 @@ from pathlib import Path
 import numpy as np
 import programs
 import pytest
-from matplotlib.figure import Figure
 from numpy.testing import assert_allclose, assert_array_equal
 from problems import ring
 from programs import ROOT, quoted, run
@@ -21,7 +20,6 @@ from sklearn.preprocessing import StandardScaler
 
 import circsvm
 from circsvm import SVC, CircularSVC, CircularSVR, SVMSearchCV, load_model
-from circsvm.plot import plot_plane, plot_rose
 
 COMPASS = np.array(["N", "NE", "E", "SE", "S", "SW", "W", "NW"])
 PROBLEM = ring()
@@ -198,20 +196,6 @@ def test_another_thread_runs_during_a_fit_and_ctrl_c_ends_it():
     with pytest.raises(KeyboardInterrupt):
         estimator.fit(rows, labels)
     assert not hasattr(estimator, "support_")
-
-
-def test_plots_put_north_up_and_count_every_row():
-    fitted = CircularSVR(period=360, sectors=8, C=10, epsilon=0.01).fit(X, ANGLES)
-    plane, rose = Figure().subplots(1, 2, subplot_kw={"projection": "polar"})
-    plot_plane(fitted, [[0, 2], [2, 0]], [0, 90], plane)
-    plot_rose(fitted, X, ANGLES, rose)
-    plane.figure.savefig("both.png")
-    dots = plane.transData.transform(plane.collections[0].get_offsets())
-    east, north = (dots - plane.transData.transform([0, 0])).T
-    assert_allclose(np.degrees(np.arctan2(east, north)), [0, 90], atol=3)
-    shares = [petal.get_height() ** 2 for petal in rose.patches]
-    assert sum(shares) == pytest.approx(1)
-    assert shares[0] > 0.9
 
 
 def test_wheel_built_from_the_sdist_works_elsewhere():

@@ -3,15 +3,21 @@
 import os
 import warnings
 from collections.abc import Callable, Generator
-from ctypes import byref, c_void_p
+from ctypes import CFUNCTYPE, byref, c_int, c_void_p
 from typing import Any
 
 from sklearn.exceptions import ConvergenceWarning
 
-from circsvm._header import ProgressCallback, Status, TextCallback, lib
+from circsvm._header import Status, callback, lib
 
 SIGNAL_SECONDS = 0.05  # Each look for a signal takes the GIL, and may have to wait for it.
 ERRORS = {Status.IO_ERROR: OSError, Status.NO_MEMORY: MemoryError}
+STOPPED_EARLY = (  # scikit-learn's words, by which its users filter this warning.
+    "Solver terminated early (max_iter={}).  Consider pre-processing your data with StandardScaler"
+    " or MinMaxScaler."
+)
+TextCallback = callback("csvm_text_callback")
+ProgressCallback = CFUNCTYPE(c_int, c_void_p)  # It has no use for the share that is done.
 
 
 class Handle:
@@ -46,9 +52,9 @@ def watch_for_signals(caught: list[BaseException]) -> Generator[int, object, Non
 class Context(Handle):
     """For one thread at a time."""
 
-    def __init__(self, verbose: bool = False) -> None:
+    def __init__(self, verbose: bool = False, max_iter: int = -1) -> None:
         super().__init__(lib.csvm_context_new(), lib.csvm_context_free)
-        self.has_converged = True
+        self.has_converged, self._max_iter = True, max_iter
         self._caught: list[BaseException] = []
         self._warnings = warned = list[bytes]()
         watcher = watch_for_signals(self._caught)
@@ -81,6 +87,8 @@ class Context(Handle):
             text = os.fsdecode(self._warnings.pop(0)).removeprefix("WARNING: ").strip()
             converged = "did not converge" not in text
             self.has_converged &= converged
+            if not converged and self._max_iter != -1:
+                text = STOPPED_EARLY.format(self._max_iter)
             warnings.warn(text, UserWarning if converged else ConvergenceWarning, stacklevel=5)
         if status != Status.OK:
             message = os.fsdecode(lib.csvm_context_message(self))

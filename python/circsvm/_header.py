@@ -1,168 +1,140 @@
-"""The part of csvm.h that the package uses, for ctypes."""
+"""The C library for ctypes, with the enums, structs and signatures that its headers declare.
 
-from ctypes import (
-    CDLL,
-    CFUNCTYPE,
-    POINTER,
-    Structure,
-    c_char_p,
-    c_double,
-    c_int,
-    c_size_t,
-    c_uint32,
-    c_void_p,
-)
+`make python` puts the library beside this file, and its public headers, joined, as api.h.
+"""
+
+import ctypes
+import re
 from enum import IntEnum
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 
-class Status(IntEnum):
-    OK, BAD_OPTION, BAD_INPUT, IO_ERROR, NO_MEMORY, CANCELLED = range(6)
-
-
-class Type(IntEnum):
-    C_SVC, NU_SVC, ONE_CLASS, EPSILON_SVR, NU_SVR = range(5)
-    CIRCULAR, BINARY_RELEVANCE, CIRCULAR_ADJACENT, ONE_VS_ALL, CIRCULAR_SVR = range(5, 10)
+FOLDER = Path(__file__).parent
+COMMENTS_AND_DIRECTIVES = r"/\*.*?\*/|//[^\n]*|^#[^\n]*"
+HEADERS = re.sub(COMMENTS_AND_DIRECTIVES, "", (FOLDER / "api.h").read_text(), flags=re.S | re.M)
 
 
-class Option(IntEnum):
-    TYPE, KERNEL, DEGREE, GAMMA, COEF0, COST, NU, EPSILON, PROBABILITY = range(9)
-    CACHE_SIZE, TOLERANCE, SHRINKING, SCALE, SEED, FOLDS, PERIOD, SECTORS, STEP_LIMIT = range(9, 18)
+def enum(tag: str, name: str, prefix: str = "CSVM_") -> Any:
+    members, value = {}, -1
+    for member, given in re.findall(rf"{prefix}(\w+)(?: = (-?\d+))?", body_of(f"enum {tag}")):
+        members[member] = value = int(given) if given else value + 1
+    return IntEnum(name, members, module=__name__)
 
 
-class Score(IntEnum):
-    ROWS_SCORED, ROWS_OFF_RING, ROWS_CORRECT, ACCURACY = range(4)
-    CIRCULAR_MAE, LARGE_ERRORS, ANGULAR_ERROR, SQUARED_ERROR = range(4, 8)
+def body_of(kind_and_tag: str) -> str:
+    found = re.search(rf"\b{kind_and_tag} {{(.*?)}}", HEADERS, re.S)
+    return found[1] if found else ""
 
 
-class PointState(IntEnum):
-    PENDING, DONE, UNCONVERGED, FAILED = range(4)
+def c_type(name: str, stars: int) -> Any:
+    """A pointer to an opaque object or to a function is a plain address."""
+    base: Any
+    if name == "char" and stars:
+        stars, base = stars - 1, ctypes.c_char_p
+    elif body_of(f"enum {name}"):
+        base = ctypes.c_int
+    elif body_of(f"struct {name}"):
+        base = struct(name)
+    else:
+        base = getattr(ctypes, f"c_{name}", None) or getattr(ctypes, f"c_{name[:-2]}", None)
+    if base is None:
+        return ctypes.c_void_p if stars else None
+    for _ in range(stars):
+        base = ctypes.POINTER(base)
+    return base
 
 
-KERNELS = ("linear", "poly", "rbf", "sigmoid", "precomputed")
-FOLDS = (None, "blocked", "shuffled")
-
-DOUBLES = POINTER(c_double)
-
-
-class Preset(Structure):
-    _fields_ = (
-        ("name", c_char_p),
-        ("count", c_size_t),
-        ("words", POINTER(c_char_p)),
-        ("long_words", POINTER(c_char_p)),
-        ("period", c_double),
-    )
+def split_type(declaration: str) -> tuple[str, str]:
+    """("double", "*a, *b") for "const double *a, *b"."""
+    words = re.sub(r"\b(const|struct|enum)\b", "", declaration).replace("*", " *").split()
+    return words[0], "".join(words[1:])
 
 
-class ModelParts(Structure):
-    _fields_ = (
-        ("kernel", c_int),
-        ("degree", c_int),
-        ("gamma", c_double),
-        ("coef0", c_double),
-        ("columns", c_size_t),
-        ("coefficients", POINTER(DOUBLES)),
-        ("rho", DOUBLES),
-        ("sigmoid_a", DOUBLES),
-        ("sigmoid_b", DOUBLES),
-        ("class_support", POINTER(c_int)),
-        ("support_rows", POINTER(c_uint32)),
-        ("steps", POINTER(c_size_t)),
-        ("sub_problems", c_size_t),
-    )
+class Struct(ctypes.Structure):
+    """A pointer field may be given an array, which then lives as long as the struct."""
+
+    def __init__(self, **values: Any) -> None:
+        types = dict(field[:2] for field in self._fields_)
+        for name, value in values.items():
+            is_array = isinstance(value, np.ndarray)
+            assert name in types, name
+            setattr(self, name, pointer_to(value, types[name]) if is_array else value)
+        self.arrays = values
 
 
-class Predictions(Structure):
-    _fields_ = (
-        *((name, c_void_p) for name in ("labels", "values", "angles", "points")),
-        ("probabilities", c_void_p),
-        ("arcs", c_void_p),
-        ("coverage", c_double),
-        ("class_scores", c_void_p),
-    )
+STRUCTS: dict[str, Any] = {}
 
 
-class AxisValues(Structure):
-    _fields_ = (("values", c_void_p), ("count", c_size_t))
+def struct(tag: str) -> Any:
+    if tag not in STRUCTS:
+        fields = []
+        for name, declarators in map(split_type, body_of(f"struct {tag}").split(";")[:-1]):
+            for each in declarators.split(","):
+                fields.append((each.lstrip("*"), c_type(name, each.count("*"))))
+        STRUCTS[tag] = type(tag, (Struct,), {"_fields_": fields})
+    return STRUCTS[tag]
 
 
-TextCallback = CFUNCTYPE(None, c_void_p, c_char_p)
-ProgressCallback = CFUNCTYPE(c_int, c_void_p)  # It has no use for the share that is done.
+def pointer_to(array: Any, pointer_type: Any) -> Any:
+    assert array.flags.c_contiguous
+    assert pointer_type is ctypes.c_void_p or array.dtype == np.dtype(pointer_type._type_)
+    return array.ctypes.data_as(pointer_type)
 
-# The result and then the arguments, a letter each.
-LETTERS: dict[str, Any] = {
-    "-": None,
-    "i": c_int,
-    "z": c_size_t,
-    "d": c_double,
-    "s": c_char_p,
-    "p": c_void_p,
-    "D": DOUBLES,
-    "P": POINTER(Preset),
-}
-SIGNATURES = {
-    "context_new": "p",
-    "context_free": "-p",
-    "context_message": "sp",
-    "context_set_log": "-ppp",
-    "context_set_warnings": "-ppp",
-    "context_set_progress": "-ppp",
-    "context_set_progress_interval": "-pd",
-    "data_from_dense": "ipzzppp",
-    "data_from_floats": "ipzzppp",
-    "data_from_sparse": "ipzppppp",
-    "data_set_weights": "ippp",
-    "data_set_groups": "ippp",
-    "data_name_labels": "ipppzd",
-    "data_free": "-p",
-    "options_new": "p",
-    "options_free": "-p",
-    "options_set": "ippid",
-    "options_set_ring": "ipps",
-    "options_copy_ring": "-pp",
-    "options_weigh_class": "ippdd",
-    "ring_new": "ipppp",
-    "ring_free": "-p",
-    "ring_size": "ip",
-    "ring_period": "dp",
-    "ring_label": "dpi",
-    "ring_place": "ipd",
-    "preset_named": "Ps",
-    "train": "ipppp",
-    "model_save": "ipps",
-    "model_load": "ipsp",
-    "model_to_text": "ippp",
-    "model_from_text": "ipsp",
-    "model_free": "-p",
-    "model_type": "ip",
-    "model_classes": "zp",
-    "model_labels": "Dp",
-    "model_support_vectors": "zp",
-    "model_outputs": "zp",
-    "model_is_calibrated": "ip",
-    "model_ring": "pp",
-    "model_word": "spd",
-    "model_column": "spz",
-    "model_view": "-pp",
-    "model_copy_support": "zpppp",
-    "predict": "ipppp",
-    "scores_for_ring": "ippp",
-    "scores_add": "-pzppp",
-    "scores_get": "dpi",
-    "scores_free": "-p",
-    "grid_new": "ipppzpp",
-    "grid_free": "-p",
-    "grid_metric": "ip",
-    "grid_set_metric": "ippi",
-    "grid_chains": "zp",
-    "grid_run": "ipppz",
-    "grid_score": "ippp",
-}
 
-lib = CDLL(str(Path(__file__).with_name("libsvm.so.4")))
-for name, (result, *arguments) in ((name, list(letters)) for name, letters in SIGNATURES.items()):
-    function = getattr(lib, f"csvm_{name}")
-    function.restype, function.argtypes = LETTERS[result], [LETTERS[each] for each in arguments]
-lib.free.restype, lib.free.argtypes = None, [c_void_p]
+class PointerArgument:
+    """Takes an array of the declared type, or whatever else ctypes can pass as an address."""
+
+    def __init__(self, pointer_type: Any) -> None:
+        self.pointer_type = pointer_type
+
+    def from_param(self, value: Any) -> Any:
+        if isinstance(value, np.ndarray):
+            return pointer_to(value, self.pointer_type)
+        return ctypes.c_void_p.from_param(value)
+
+
+def argument_type(declaration: str) -> Any:
+    name, rest = split_type(declaration)
+    stars = rest.count("*") + rest.count("[")
+    return PointerArgument(c_type(name, stars)) if stars else c_type(name, 0)
+
+
+def signature(function: str) -> tuple[Any, list[str]]:
+    """The result's type, and the declaration of each argument."""
+    found = re.search(rf"(\w+) (\**){function}\((.*?)\);", HEADERS, re.S)
+    if not found:
+        raise AttributeError(function)
+    return c_type(found[1], len(found[2])), [] if found[3] == "void" else found[3].split(",")
+
+
+def callback(name: str) -> Any:
+    result, declarations = signature(name)
+    arguments = (c_type(kind, rest.count("*")) for kind, rest in map(split_type, declarations))
+    return ctypes.CFUNCTYPE(result, *arguments)
+
+
+class Library:
+    """Binds each function at its first use."""
+
+    def __init__(self, path: Path) -> None:
+        self._library = ctypes.CDLL(str(path))
+
+    def __getattr__(self, name: str) -> Any:
+        result, declarations = signature(name)
+        function = getattr(self._library, name)
+        function.restype, function.argtypes = result, list(map(argument_type, declarations))
+        setattr(self, name, function)
+        return function
+
+
+lib = Library(next(FOLDER.glob("libsvm.*")))
+
+Status = enum("csvm_status", "Status")
+Type = enum("csvm_type", "Type")
+KernelKind = enum("csvm_kernel", "KernelKind")
+Option = enum("csvm_option", "Option")
+Folds = enum("csvm_folds", "Folds")
+Score = enum("csvm_score", "Score")
+PointState = enum("csvm_point_state", "PointState", "CSVM_POINT_")

@@ -22,6 +22,10 @@ class Numbers:
     dtype: np.dtype[Any] = field(default_factory=lambda: np.dtype(np.float64))
     ring: str | None = None  # As --ring takes it.
 
+    @property
+    def lists_ring(self) -> bool:
+        return self.ring is not None
+
     def encode(self, labels: Array) -> Array:
         return as_doubles(labels)
 
@@ -50,6 +54,7 @@ class Words:
     words: Array
     numbers: Array
     period: float = 0
+    lists_ring = True
 
     @classmethod
     def in_order(cls, words: Array, period: float = 0) -> "Words":
@@ -88,6 +93,10 @@ def are_numbers(labels: Array) -> bool:
     return labels.dtype.kind in "iuf"
 
 
+def has_words(labels: Array) -> bool:
+    return len(labels) > 0 and isinstance(labels[0], str)
+
+
 def class_codec(labels: Array) -> Codec:
     """Whole numbers stay as they are, so that the model is the one that svm-train makes."""
     if are_numbers(labels) and np.abs(as_doubles(labels)).max() <= np.iinfo(np.intc).max:
@@ -112,7 +121,7 @@ def preset_codec(name: str, labels: Array) -> Words | None:
 
 def ring_codec(ring: RingLike, labels: Array) -> Codec:
     if ring is None:
-        if isinstance(labels[0], str):
+        if has_words(labels):
             raise ValueError("words have no order of their own: list them in ring=")
         return Numbers(labels.dtype)
     if isinstance(ring, str):
@@ -126,7 +135,7 @@ def ring_codec(ring: RingLike, labels: Array) -> Codec:
     order = np.array(list(ring))
     if len(set(order.tolist())) < len(order):
         raise ValueError(f"a label comes twice in the ring {order.tolist()}")
-    if are_numbers(order) and isinstance(labels[0], str):
+    if are_numbers(order) and has_words(labels):
         raise ValueError(f"the label {labels[0]!r} is a word, but the ring is {order.tolist()}")
     if are_numbers(order):
         return Numbers(labels.dtype, ",".join(map(repr, order.tolist())))

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping
 from ctypes import byref, string_at
+from numbers import Real
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -10,15 +11,30 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from circsvm._context import Context, Handle
-from circsvm._header import ModelParts, Option, Predictions, Type, lib
+from circsvm._header import Type, lib, struct
 
 Array: TypeAlias = NDArray[Any]
 Rows: TypeAlias = Any  # Anything that scikit-learn takes as X.
 FilePath: TypeAlias = str | os.PathLike[str]
 
+ModelParts, Predictions = struct("csvm_model_parts"), struct("csvm_predictions")
+
 
 def as_doubles(values: Any) -> Array:
     return np.ascontiguousarray(values, np.float64)
+
+
+def count_rows(rows: Rows) -> int:
+    is_list = isinstance(rows, list | tuple)  # Its items may be anything.
+    shape = (len(rows),) if is_list else getattr(rows, "shape", None) or np.asarray(rows).shape
+    return int(shape[0]) if shape else 1
+
+
+def per_row(name: str, values: Any, rows: int) -> Array:
+    column = np.full(rows, values) if isinstance(values, Real) else np.asarray(values)
+    if column.shape != (rows,):
+        raise ValueError(f"{name} has the shape {column.shape}, but there are {rows} rows")
+    return column
 
 
 def copy_of(pointer: Any, count: int) -> Array:
@@ -54,7 +70,7 @@ def with_serials(kernel: Array) -> Rows:
     return sparse.csr_matrix((values, columns, np.arange(count + 1) * width), (count, width))
 
 
-def make_options(context: Context, values: Mapping[Option, float]) -> Handle:
+def make_options(context: Context, values: Mapping[int, float]) -> Handle:
     options = Handle(lib.csvm_options_new(), lib.csvm_options_free)
     for option, value in values.items():
         context.call(lib.csvm_options_set, options, option, value)
@@ -93,7 +109,7 @@ class Model:
         Context().call(lib.csvm_model_save, self.handle, native_path(path))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        text = Context().make(lib.csvm_model_to_text, lib.free, self.handle)
+        text = Context().make(lib.csvm_model_to_text, lib._library.free, self.handle)
         extras = {"support_rows": self.support_rows, "steps": self.steps}
         return Model.from_text, (string_at(text._as_parameter_),), extras
 
@@ -102,7 +118,7 @@ class Model:
         widths = {"labels": (), "angles": (), "points": (2,), "arcs": (2,)}
         width = widths.get(wanted, (self.outputs if wanted == "values" else self.classes,))
         context, results = Context(), np.empty((rows.shape[0], *width))
-        predictions = Predictions(coverage=coverage, **{wanted: results.ctypes.data})
+        predictions = Predictions(coverage=coverage, **{wanted: results})
         context.call(lib.csvm_predict, self.handle, make_data(context, rows), byref(predictions))
         return results
 
@@ -114,8 +130,7 @@ class Model:
         size = lib.csvm_model_copy_support(self.handle, None, None, None)
         starts, columns = np.empty(self.support_count + 1, np.uintp), np.empty(size, np.intc)
         values = np.empty(size)
-        addresses = (array.ctypes.data for array in (starts, columns, values))
-        lib.csvm_model_copy_support(self.handle, *addresses)
+        lib.csvm_model_copy_support(self.handle, starts, columns, values)
         if columns.min(initial=0) < 0:
             raise ValueError("the model has a feature 0, which no column of an array stands for")
         shape = self.support_count, max(features, columns.max(initial=-1) + 1)

@@ -6,25 +6,30 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils.multiclass import check_classification_targets
 
-from circsvm._base import Problem, position_in
+from circsvm._base import Problem
 from circsvm._classifier import BaseClassifier
 from circsvm._labels import Codec, class_codec
 from circsvm._native import Array, Rows, copy_of
+from circsvm._parameters import flag, one_of
 
 
 class PairwiseClassifier(BaseClassifier):
-    def _choose_codec(self, y: Array) -> Codec:
-        position_in(("ovr", "ovo"), "decision_function_shape", self.decision_function_shape)
-        check_classification_targets(y)
-        if (y == y[0]).all():
-            raise ValueError("The number of classes has to be greater than one; got 1 class")
-        return class_codec(y)
+    _one_class_left = "Invalid input - all samples with positive weights belong to the same class."
 
-    def _describe_classes(self, problem: Problem, y: Array) -> None:
+    def _choose_codec(self, labels: Array, y: Any, weights: Array | None) -> Codec:
+        one_of({"ovr": 0, "ovo": 1}, "decision_function_shape", self.decision_function_shape)
+        flag("break_ties", self.break_ties)
+        check_classification_targets(labels)
+        if (labels == labels[0]).all():
+            raise ValueError("The number of classes has to be greater than one; got 1 class")
+        if weights is not None and len(np.unique(labels[weights > 0])) == 1:
+            raise ValueError(self._one_class_left)
+        return class_codec(labels)
+
+    def _describe_classes(self, problem: Problem, labels: Array, weights: Array | None) -> None:
         self._codec.name(problem.context, problem.data)
-        classes = self._codec.encode(y)
-        weights = self._weigh_classes(problem, classes)
-        self.class_weight_ = np.array([weights.get(label, 1.0) for label in np.unique(classes)])
+        numbers, classes = np.unique(self._codec.encode(labels), return_inverse=True)
+        self.class_weight_ = self._weigh_classes(problem, self.class_weight, numbers, classes)
 
     def predict(self, X: Rows) -> Array:
         """A tie goes to the first of classes_, or with break_ties to the more confident."""

@@ -1,17 +1,19 @@
 """Estimators for labels on a ring."""
 
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, ClassVar
 
-import numpy as np
 from sklearn.base import RegressorMixin
 from sklearn.utils.metaestimators import available_if
 
-from circsvm._base import BaseSVM, Kernel, Problem, Self, position_in
+from circsvm._base import BaseSVM, Kernel, Problem, Self
 from circsvm._classifier import BaseClassifier, ClassWeight, has_probabilities
 from circsvm._header import Score, Type, lib
-from circsvm._labels import Codec, RingLike, ring_codec
-from circsvm._native import Array, Rows, ring_labels
-from circsvm._scores import score_on_ring
+from circsvm._labels import Codec, Numbers, RingLike, ring_codec
+from circsvm._native import Array, Rows, as_doubles
+from circsvm._parameters import one_of
+from circsvm._recoding import codec_if_recoded
+from circsvm._ring import Ring
 
 METHODS = {
     "csvm": Type.CIRCULAR,
@@ -24,6 +26,8 @@ METHODS = {
 
 
 class RingEstimator(BaseSVM):
+    __metadata_request__fit: ClassVar = {"groups": True}
+
     def fit(
         self: Self, X: Rows, y: Any = None, sample_weight: Any = None, groups: Any = None
     ) -> Self:
@@ -48,24 +52,23 @@ class RingEstimator(BaseSVM):
         return self._codec.decode(numbers)
 
     @property
-    def _ring(self) -> int:
+    def _ring(self) -> Ring:
         if not (ring := self._fitted.ring):
             raise AttributeError("this model of one against all was saved without a ring")
-        return ring
+        return Ring(ring, self._codec, self._model)
 
     @property
     def ring_(self) -> Array:
         """The classes in ring order."""
-        return self._decode(ring_labels(self._ring))
+        return self._decode(self._ring.numbers)
 
     @property
     def period_(self) -> float | None:
-        return lib.csvm_ring_period(self._ring) or None
+        return self._ring.period
 
-    def _score(self, score: Score, X: Rows, y: Any, sample_weight: Any = None) -> float:
+    def _score(self, score: int, X: Rows, y: Any, sample_weight: Any = None) -> float:
         found = self._predict(X, "angles" if score == Score.ANGULAR_ERROR else "labels")
-        truth = self._codec.encode(np.ravel(y))
-        return score_on_ring(self._ring, score, truth, found, sample_weight)
+        return self._ring.score(score, y, found, sample_weight)
 
 
 class CircularSVC(RingEstimator, BaseClassifier):
@@ -108,28 +111,41 @@ class CircularSVC(RingEstimator, BaseClassifier):
         self._keep(locals())
 
     @property
-    def _type(self) -> Type:  # type: ignore[override]
-        return list(METHODS.values())[position_in(list(METHODS), "method", self.method)]
+    def _type(self) -> int:  # type: ignore[override]
+        return int(one_of(METHODS, "method", self.method))
 
-    def _choose_codec(self, y: Array) -> Codec:
+    def _options(self) -> dict[int, float]:
         if self.ring is not None and (self.period is not None or self.sectors is not None):
             raise ValueError("ring= lists the classes, so it cannot go with period= or sectors=")
-        codec = ring_codec(self.ring, y)
-        lists_fractions = "." in str(self.ring)
-        if self.period is None and y.dtype.kind == "f" and (y % 1).any() and not lists_fractions:
-            raise ValueError("the target is continuous: if it holds angles, give period=")
-        return codec
+        return super()._options()
 
-    def _describe_classes(self, problem: Problem, y: Array) -> None:
+    def _choose_codec(self, labels: Array, y: Any, weights: Array | None) -> Codec:
+        if codec := codec_if_recoded(y, self.ring, self.period, self.sectors):
+            return codec
+        is_continuous = labels.dtype.kind == "f" and (labels % 1).any()
+        if self.period is None and is_continuous and "." not in str(self.ring):
+            raise ValueError("the target is continuous: if it holds angles, give period=")
+        return ring_codec(self.ring, labels)
+
+    def _describe_classes(self, problem: Problem, labels: Array, weights: Array | None) -> None:
         context, options = problem.context, problem.options
         self._codec.name(context, problem.data)
         self._codec.set_ring(context, options)
-        ring = context.make(lib.csvm_ring_new, lib.csvm_ring_free, options, problem.data)
-        lib.csvm_options_copy_ring(options, ring)  # The baselines would not look for one.
-        self._codec = self._codec.holding(ring_labels(ring))
+        made = context.make(lib.csvm_ring_new, lib.csvm_ring_free, options, problem.data)
+        lib.csvm_options_copy_ring(options, made)  # The baselines would not look for one.
+        ring = Ring(made, self._codec)
+        self._codec = ring.codec
         if self.class_weight is not None:
-            places = [lib.csvm_ring_place(ring, label) for label in self._codec.encode(y)]
-            self._weigh_classes(problem, ring_labels(ring)[places])
+            places = ring.places(ring.codec.encode(labels))
+            self._weigh_classes(problem, self._weights_by_class(ring), ring.numbers, places)
+
+    def _weights_by_class(self, ring: Ring) -> ClassWeight:
+        """Any angle names its sector."""
+        given = self.class_weight
+        if isinstance(given, Mapping) and ring.period and isinstance(ring.codec, Numbers):
+            centres = ring.numbers[ring.places(as_doubles(list(given)))]
+            return dict(zip(centres, given.values(), strict=True))
+        return given  # type: ignore[no-any-return]
 
     def predict(self, X: Rows) -> Array:
         """With a period, the centre of each row's sector."""
@@ -177,10 +193,10 @@ class CircularSVR(RegressorMixin, RingEstimator):
     ) -> None:
         self._keep(locals())
 
-    def _choose_codec(self, y: Array) -> Codec:
+    def _choose_codec(self, labels: Array, y: Any, weights: Array | None) -> Codec:
         if self.period is None:
             raise ValueError("give period=, such as 360 for degrees or 2 * pi for radians")
-        return super()._choose_codec(y)
+        return super()._choose_codec(labels, y, weights)
 
     def predict(self, X: Rows) -> Array:
         """Angles from 0 up to the period."""
@@ -189,4 +205,4 @@ class CircularSVR(RegressorMixin, RingEstimator):
     def score(self, X: Rows, y: Any, sample_weight: Any = None) -> float:
         """1 - (mean angular error) / (a quarter turn): 1 is perfect, and 0 is chance."""
         error = self._score(Score.ANGULAR_ERROR, X, y, sample_weight)
-        return 1 - 4 * error / float(lib.csvm_ring_period(self._ring))
+        return 1 - 4 * error / float(lib.csvm_ring_period(self._model.ring))

@@ -3,9 +3,10 @@
 from typing import Any
 
 from circsvm._base import BaseSVM
-from circsvm._header import KERNELS, Type, lib
+from circsvm._header import Type, lib
 from circsvm._labels import Codec, Words, codec_of_model
 from circsvm._native import FilePath, Model, ring_labels
+from circsvm._parameters import KERNELS, name_of
 from circsvm.circular import METHODS, CircularSVC, CircularSVR
 from circsvm.svm import SVC, SVR, NuSVC, NuSVR, OneClassSVM
 
@@ -16,7 +17,7 @@ def estimator_for(model: Model, codec: Codec) -> BaseSVM:
     has_angles = model.ring and lib.csvm_ring_period(model.ring) and not isinstance(codec, Words)
     if model.type == Type.CIRCULAR_SVR and has_angles:
         return CircularSVR()
-    method = next((name for name, kind in METHODS.items() if kind == model.type), None)
+    method = name_of(METHODS, model.type)
     if method and (model.ring or model.type not in PLAIN):
         return CircularSVC(method=method)
     return PLAIN[model.type]()
@@ -25,7 +26,7 @@ def estimator_for(model: Model, codec: Codec) -> BaseSVM:
 def recorded_parameters(model: Model, codec: Codec) -> dict[str, Any]:
     parts = model.parts
     known = {
-        "kernel": KERNELS[parts.kernel],
+        "kernel": name_of(KERNELS, parts.kernel),
         "degree": parts.degree,
         "gamma": parts.gamma,
         "coef0": parts.coef0,

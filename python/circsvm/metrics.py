@@ -6,31 +6,18 @@ from typing import Any
 import numpy as np
 from sklearn.pipeline import Pipeline
 
-from circsvm._context import Context
-from circsvm._header import Option, Score, lib
-from circsvm._labels import RingLike, ring_codec
-from circsvm._native import Rows, make_options
-from circsvm._scores import score_on_ring
+from circsvm._header import Score
+from circsvm._labels import RingLike
+from circsvm._native import Rows
+from circsvm._ring import Ring
 from circsvm.circular import RingEstimator
 
 
 def measure(
-    score: Score,
-    y_true: Any,
-    y_pred: Any,
-    ring: RingLike,
-    period: float | None,
-    sectors: int | None,
+    score: int, y_true: Any, y_pred: Any, ring: RingLike, period: float | None, sectors: int | None
 ) -> float:
-    y_true, y_pred = np.ravel(y_true), np.ravel(y_pred)
-    if ring is None and period is None:
-        raise ValueError("give ring= or period=: a test set may lack some of the classes")
-    context, codec = Context(), ring_codec(ring, y_true)
-    given = {Option.PERIOD: period, Option.SECTORS: sectors}
-    options = make_options(context, {key: value for key, value in given.items() if value})
-    codec.set_ring(context, options)
-    made = context.make(lib.csvm_ring_new, lib.csvm_ring_free, options, None)
-    return score_on_ring(made, score, codec.encode(y_true), codec.encode(y_pred), None)
+    made = Ring.given(np.ravel(y_true), ring, period, sectors)
+    return made.score(score, y_true, made.codec.encode(np.ravel(y_pred)))
 
 
 def circular_mae(
@@ -79,7 +66,7 @@ def unwrap(estimator: Any, X: Rows) -> tuple[RingEstimator, Rows]:
 class Scorer:
     """For scoring=. It takes the ring from the estimator, and negates, so that more is better."""
 
-    score: Score
+    score: int
 
     def __call__(self, estimator: Any, X: Rows, y: Any, sample_weight: Any = None) -> float:
         inner, X = unwrap(estimator, X)

@@ -5,22 +5,23 @@ import warnings
 from collections.abc import Iterable, Sequence
 from ctypes import byref, c_double, c_size_t
 from numbers import Integral
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from scipy.stats import rankdata
-from sklearn.base import BaseEstimator, MetaEstimatorMixin, clone
+from sklearn.base import MetaEstimatorMixin, clone
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.model_selection import check_cv
 from sklearn.utils import get_tags
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
-from circsvm._base import BaseSVM, Problem, position_in, shuffle_options
+from circsvm._base import BaseSVM, Estimator, Problem
 from circsvm._context import Handle
-from circsvm._header import AxisValues, Option, PointState, Score, lib
+from circsvm._header import Option, PointState, Score, lib, struct
 from circsvm._native import Array, Rows, as_doubles
-from circsvm._scores import as_share
+from circsvm._parameters import one_of, options_for
+from circsvm._ring import as_share
 from circsvm.circular import RingEstimator
 
 METRICS = {
@@ -30,6 +31,7 @@ METRICS = {
     "angular-error": Score.ANGULAR_ERROR,
     "mse": Score.SQUARED_ERROR,
 }
+AxisValues = struct("csvm_axis_values")
 AXES = ("C", "gamma", "epsilon")  # The library's, after that of types.
 USUAL_COSTS = 2.0 ** np.arange(-5, 16, 2)
 USUAL_GAMMAS = 2.0 ** np.arange(-15, 4, 2)
@@ -59,7 +61,7 @@ def delegated(name: str) -> Any:
     return available_if(lambda self: hasattr(self.estimator, name))(method)
 
 
-class SVMSearchCV(MetaEstimatorMixin, BaseEstimator):
+class SVMSearchCV(MetaEstimatorMixin, Estimator):
     """Tunes one of circsvm's estimators as svm-grid does, sharing kernels and warm starts.
 
     C, gamma, epsilon: the values to try. The first two default to svm-grid's, where the estimator
@@ -74,6 +76,7 @@ class SVMSearchCV(MetaEstimatorMixin, BaseEstimator):
     held-out rows, and a tie goes to the smallest C, then the smallest gamma.
     """
 
+    __metadata_request__fit: ClassVar = {"groups": True}
     best_estimator_: Any
 
     def __init__(
@@ -101,8 +104,8 @@ class SVMSearchCV(MetaEstimatorMixin, BaseEstimator):
             raise TypeError("the estimator must be circsvm's; a Pipeline goes around the search")
         self.__dict__.pop("best_estimator_", None)
         axes, trial = self._axes(), clone(self.estimator)
-        count, fold_groups = self.cv, groups
-        if not isinstance(self.cv, Integral):
+        count, fold_groups = 5 if self.cv is None else self.cv, groups
+        if not isinstance(count, Integral):
             fold_groups = fold_of_each_row(check_cv(self.cv).split(X, y, groups))
             count = fold_groups.max() + 1
         problem = trial._pose(X, y, sample_weight, fold_groups)  # It must outlive the grid.
@@ -136,17 +139,19 @@ class SVMSearchCV(MetaEstimatorMixin, BaseEstimator):
 
     def _run(self, problem: Problem, axes: dict[str, Array], folds: int) -> Handle:
         context = problem.context
-        settings = {**shuffle_options(self.random_state, self.folds), Option.PROBABILITY: 0}
+        settings = {
+            **options_for({"random_state": self.random_state, "folds": self.folds}),
+            Option.PROBABILITY: 0,
+        }
         for option, value in settings.items():
             context.call(lib.csvm_options_set, problem.options, option, value)
         lists = (AxisValues * (1 + len(AXES)))()
         for name, values in axes.items():
-            lists[1 + AXES.index(name)] = AxisValues(values.ctypes.data, len(values))
+            lists[1 + AXES.index(name)] = AxisValues(values=values, count=len(values))
         arguments = problem.data, problem.options, folds, lists
         grid = context.make(lib.csvm_grid_new, lib.csvm_grid_free, *arguments)
         if self.metric is not None:
-            position_in(list(METRICS), "metric", self.metric)
-            context.call(lib.csvm_grid_set_metric, grid, METRICS[self.metric])
+            context.call(lib.csvm_grid_set_metric, grid, one_of(METRICS, "metric", self.metric))
         chains = np.arange(lib.csvm_grid_chains(grid), dtype=np.uintp)
         context.call(lib.csvm_grid_run, grid, chains.ctypes.data, len(chains))
         return grid

@@ -8,7 +8,7 @@ from sklearn.base import OutlierMixin, RegressorMixin
 from circsvm._base import BaseSVM, Kernel
 from circsvm._classifier import ClassWeight
 from circsvm._header import Type
-from circsvm._native import Array, Rows
+from circsvm._native import Array, Rows, count_rows
 from circsvm._pairs import PairwiseClassifier
 
 
@@ -43,6 +43,7 @@ class NuSVC(PairwiseClassifier):
     """Nu-support vector classification, as sklearn.svm.NuSVC."""
 
     _type = Type.NU_SVC
+    _one_class_left = "specified nu is infeasible: only one class has positive weights"
 
     def __init__(
         self,
@@ -137,6 +138,9 @@ class OneClassSVM(OutlierMixin, BaseSVM):
         max_iter: int = -1,
     ) -> None:
         self._keep(locals())
+
+    def _check_training(self, X: Rows, y: Any) -> tuple[Rows, Array]:
+        return super()._check_training(X, np.ones(count_rows(X)))
 
     def predict(self, X: Rows) -> Array:
         """+1 for a normal row, and -1 for an outlier. scikit-learn counts exactly 0 as normal."""

@@ -26,6 +26,22 @@ const char *csvm_context_message(const csvm_context *context)
     return context->message;
 }
 
+csvm_cause csvm_context_cause(const csvm_context *context)
+{
+    return (context->warning ? context->warning : &context->topic)->cause;
+}
+
+const char *csvm_context_subject(const csvm_context *context)
+{
+    return (context->warning ? context->warning : &context->topic)->subject;
+}
+
+void csvm_context_set_speller(csvm_context *context, csvm_speller *speller, void *user)
+{
+    context->speller = speller;
+    context->speller_user = user;
+}
+
 void csvm_context_set_threads(csvm_context *context, int threads)
 {
     context->threads = threads;

@@ -9,66 +9,32 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "csvm_types.h"
+
 #ifdef __cplusplus
 extern "C" {
 #endif
 
 #define CSVM_VERSION "0.1.0"
 
-typedef struct csvm_context csvm_context;
-typedef struct csvm_data csvm_data;
-typedef struct csvm_reader csvm_reader;
-typedef struct csvm_output csvm_output;
-typedef struct csvm_options csvm_options;
-typedef struct csvm_ring csvm_ring;
-typedef struct csvm_model csvm_model;
-typedef struct csvm_scores csvm_scores;
-typedef struct csvm_grid csvm_grid;
-typedef struct csvm_scaling csvm_scaling;
-
-typedef enum csvm_status {
-    CSVM_OK,
-    CSVM_BAD_OPTION,
-    CSVM_BAD_INPUT, /* the content of a file or array */
-    CSVM_IO_ERROR,
-    CSVM_NO_MEMORY,
-    CSVM_CANCELLED
-} csvm_status;
-
-/* The numbers are those of svm-train's -s and -t. */
-typedef enum csvm_type {
-    CSVM_C_SVC,
-    CSVM_NU_SVC,
-    CSVM_ONE_CLASS,
-    CSVM_EPSILON_SVR,
-    CSVM_NU_SVR,
-    CSVM_CIRCULAR,
-    CSVM_BINARY_RELEVANCE,
-    CSVM_CIRCULAR_ADJACENT,
-    CSVM_ONE_VS_ALL,
-    CSVM_CIRCULAR_SVR
-} csvm_type;
-
-typedef enum csvm_kernel {
-    CSVM_LINEAR,
-    CSVM_POLYNOMIAL,
-    CSVM_RBF,
-    CSVM_SIGMOID,
-    CSVM_PRECOMPUTED
-} csvm_kernel;
-
 /* ---- Context: threads, callbacks and the last failure ---------------------------------------- */
-
-/* Callbacks run only on the thread that called the library. */
-typedef void csvm_text_callback(void *user, const char *text);
-/* `done` rises from 0 to 1. A nonzero result cancels the call. */
-typedef int csvm_progress_callback(void *user, double done);
 
 /* NULL if there is no memory. A new context is silent and uses every core available. */
 csvm_context *csvm_context_new(void);
 void csvm_context_free(csvm_context *context);
 /* Why the last call failed, on one line with no newline. */
 const char *csvm_context_message(const csvm_context *context);
+/* The cause of that failure, and the option or column that it concerns, or "". Within the callback
+ * for warnings, these two describe the warning. */
+csvm_cause csvm_context_cause(const csvm_context *context);
+const char *csvm_context_subject(const csvm_context *context);
+/* Messages name options as svm-train does, unless there is a speller. */
+void csvm_context_set_speller(csvm_context *context, csvm_speller *speller, void *user);
+
+/* Bounds the default count of threads of contexts that are made afterwards; 0 lifts the bound. */
+void csvm_set_thread_limit(int threads);
+/* The count that a new context would use. */
+int csvm_thread_limit(void);
 /* 0 restores the default. Results do not depend on the count. */
 void csvm_context_set_threads(csvm_context *context, int threads);
 int csvm_context_threads(csvm_context *context);
@@ -93,6 +59,20 @@ csvm_status csvm_data_from_floats(csvm_context *context, size_t rows, size_t col
 csvm_status csvm_data_from_sparse(csvm_context *context, size_t rows, const size_t *starts,
                                   const int *columns, const double *values, const double *labels,
                                   csvm_data **data);
+/* An array that is read where it lies. It must not change or go before the data does. */
+typedef struct csvm_array {
+    size_t rows, columns;
+    const double *doubles; /* row after row; give either these or the floats */
+    const float *floats;
+    /* For compressed sparse rows, as above; NULL for a dense array. */
+    const size_t *starts;
+    const int *indices;
+    /* Nonzero for a dense precomputed kernel: a column for each training row, and no serials. */
+    int is_kernel;
+} csvm_array;
+/* The labels are copied, and may be NULL. A model never refers to the array. */
+csvm_status csvm_data_borrow(csvm_context *context, const csvm_array *array, const double *labels,
+                             csvm_data **data);
 /* Reads a file in LIBSVM's format. Wherever a path is taken, "-" is standard input or output. */
 csvm_status csvm_data_read(csvm_context *context, const char *path, csvm_data **data);
 /* One weight per row, 0 or more, which multiplies C. */
@@ -181,24 +161,6 @@ csvm_status csvm_options_weigh_class(csvm_context *context, csvm_options *option
 
 /* ---- Tables ---------------------------------------------------------------------------------- */
 
-/* The library gives cells their meaning, and leaves splitting CSV to the caller; the callbacks are
- * libcsv's. A splitter gets whole rows, each ending in a newline, and may run on several threads at
- * once. It passes each cell unquoted, terminated and writable, and returns 0 unless it fails. */
-typedef void csvm_cell_callback(void *text, size_t length, void *user);
-typedef void csvm_row_callback(int last_byte, void *user);
-typedef int csvm_splitter(const char *text, size_t length, char separator, csvm_cell_callback *cell,
-                          csvm_row_callback *row, void *user);
-
-/* Each text is the value of svm-train's option of that name, or NULL. An option that is repeated
- * has a line for each time. */
-typedef struct csvm_table {
-    csvm_splitter *split;
-    const char *label, *features, *ignore, *angles, *missing;
-    const char *weights, *groups; /* a column, or else a file */
-    const char *ring;             /* of words; one of numbers goes in the options */
-    int wraps;
-} csvm_table;
-
 /* Reads a table to train on, and logs how it was understood. The options give any period, and are
  * given any ring of words. */
 csvm_status csvm_data_read_table(csvm_context *context, const char *path, const csvm_table *table,
@@ -255,8 +217,9 @@ csvm_status csvm_model_save(csvm_context *context, const csvm_model *model, cons
 /* Fails if the path cannot be saved to, but changes nothing: for use before a long training. */
 csvm_status csvm_model_check_path(csvm_context *context, const char *path);
 csvm_status csvm_model_load(csvm_context *context, const char *path, csvm_model **model);
-/* The text of the model file, which the caller releases with free(). */
+/* The text of the model file. Release it with csvm_text_free, which is the library's own free(). */
 csvm_status csvm_model_to_text(csvm_context *context, const csvm_model *model, char **text);
+void csvm_text_free(char *text);
 csvm_status csvm_model_from_text(csvm_context *context, const char *text, csvm_model **model);
 void csvm_model_free(csvm_model *model);
 

@@ -27,6 +27,8 @@ enum { C_SVC, NU_SVC, ONE_CLASS, EPSILON_SVR, NU_SVR };
 /* circsvm's own types. The circular ones use the default ring of the labels. */
 enum { CIRCULAR_SVC = 5, CIRCULAR_BR, CIRCULAR_SVC_ADJACENT, ONE_VS_ALL, CIRCULAR_SVR };
 enum { LINEAR, POLY, RBF, SIGMOID, PRECOMPUTED };
+/* circsvm's own kernels. */
+enum { EXPONENTIAL_KERNEL = 5, LAPLACIAN_KERNEL };
 
 /* Fields that the type and kernel do not use are never read. */
 struct svm_parameter {

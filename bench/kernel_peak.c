@@ -1,7 +1,7 @@
 /* Prints three rates in single-precision GFLOP/s, on all the threads: that of bare multiply-adds,
  * and those of the RBF kernel at 784 features when it updates f and when it forms a block. */
 #include <math.h>
-#include <omp.h>
+
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -75,9 +75,9 @@ static double best_rate(struct rig *rig, double (*run)(struct rig *))
 {
     double best = 0;
     for (int trial = 0; trial < TRIALS; trial++) {
-        double start = omp_get_wtime();
+        double start = seconds_now();
         double work = run(rig);
-        best = fmax(best, 2e-9 * work / (omp_get_wtime() - start));
+        best = fmax(best, 2e-9 * work / (seconds_now() - start));
     }
     return best;
 }
@@ -103,7 +103,7 @@ int main(void)
         rig.points[i] = i;
     if (context_ok(&context))
         rig.matrix = matrix_open(&context, simd, (struct kernel_formula){CSVM_RBF, .gamma = 0.01},
-                                 data->rows, POINTS, POINTS, 0);
+                                 data_view(data), POINTS, 0);
     if (rig.matrix)
         printf("%f %f %f\n", best_rate(&rig, run_bare), best_rate(&rig, run_update),
                best_rate(&rig, run_block));

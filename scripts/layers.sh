@@ -2,11 +2,11 @@
 # Fails if a folder includes one above it, or a program reaches past csvm.h.
 status=0
 allowed=
-for layer in base data simd kernel model solver learn select io table compat api; do
+for layer in port base data simd kernel model solver learn select io frame table compat api; do
     allowed="$allowed|$layer"
     grep -nE '#include "[a-z]+/' src/"$layer"/* | grep -vE "\"(${allowed#|})/" && status=1
 done
-grep -nE '#include "[a-z]+/' src/cli/* | grep -v '"cli/' && status=1
+grep -nE '#include "[a-z]+/' src/cli/* | grep -vE '"(port|cli)/'  && status=1
 grep -nE '#include "[a-z]+/' src/search/* src/report/* svm-*.c circular-codes.c |
-    grep -vE '"(cli|search|report)/' && status=1
+    grep -vE '"(port|cli|search|report)/' && status=1
 exit $status

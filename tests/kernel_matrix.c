@@ -11,8 +11,8 @@ struct matrix *kernel_matrix_of(const struct sample *sample, const struct settin
     const csvm_data *data = sample_data(sample);
     struct kernel_formula formula = {settings->kernel, settings->degree, settings->gamma,
                                      settings->coef0};
-    struct matrix *matrix = matrix_open(test_context, simd, formula, data->rows, data->count,
-                                        data->count, settings->cache_size * (1 << 20));
+    struct matrix *matrix = matrix_open(test_context, simd, formula, data_view(data), data->count,
+                                        settings->cache_size * (1 << 20));
     require(matrix && matrix_prepare(matrix, SINGLE) && matrix_prepare(matrix, DOUBLE), "%s",
             csvm_context_message(test_context));
     return until_end(matrix, release_matrix);

@@ -24,32 +24,6 @@ struct csvm_reader {
     char path[];
 };
 
-csvm_status csvm_data_from_dense(csvm_context *context, size_t rows, size_t columns,
-                                 const double *values, const double *labels, csvm_data **data)
-{
-    context_begin(context);
-    *data = data_from_arrays(context, &(struct arrays){rows, columns, NULL, NULL, values, labels});
-    return context->status;
-}
-
-csvm_status csvm_data_from_floats(csvm_context *context, size_t rows, size_t columns,
-                                  const float *values, const double *labels, csvm_data **data)
-{
-    context_begin(context);
-    *data = data_from_arrays(context,
-                             &(struct arrays){rows, columns, .labels = labels, .floats = values});
-    return context->status;
-}
-
-csvm_status csvm_data_from_sparse(csvm_context *context, size_t rows, const size_t *starts,
-                                  const int *columns, const double *values, const double *labels,
-                                  csvm_data **data)
-{
-    context_begin(context);
-    *data = data_from_arrays(context, &(struct arrays){rows, 0, starts, columns, values, labels});
-    return context->status;
-}
-
 csvm_status csvm_data_read(csvm_context *context, const char *path, csvm_data **data)
 {
     context_begin(context);
@@ -129,7 +103,7 @@ const double *csvm_data_labels(const csvm_data *data)
 
 size_t csvm_data_line(const csvm_data *data, size_t row)
 {
-    return data->lines[row];
+    return data_line(data, row);
 }
 
 void csvm_data_free(csvm_data *data)
@@ -227,7 +201,12 @@ void csvm_output_rounded(csvm_output *output, double value, int digits)
 
 void csvm_output_features(csvm_output *output, const csvm_data *data, size_t row)
 {
-    add_pairs(&output->buffer, data->rows[row]);
+    csvm_context context = {0};
+    struct cursor cursor = {&context};
+    struct view view = data_view(data);
+    add_pairs(&output->buffer, view_row(&view, row, &cursor));
+    output->buffer.failed |= !context_ok(&context);
+    cursor_close(&cursor);
 }
 
 csvm_status csvm_output_flush(csvm_context *context, csvm_output *output)

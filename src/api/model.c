@@ -1,6 +1,8 @@
 /* csvm.h: training, models and prediction. */
 #include "api/export.h"
 
+#include <stdlib.h>
+
 #include "data/columns.h"
 #include "io/model_file.h"
 #include "learn/advice.h"
@@ -16,8 +18,7 @@ csvm_status csvm_train(csvm_context *context, const csvm_data *data, const csvm_
     struct random random = random_seeded(options->seed);
     *model = train_model(context, data, &settled, &random);
     if (*model && !(*model)->transform &&
-        !rows_own(context, &(*model)->storage, (*model)->support,
-                  (*model)->decision.support_count)) {
+        !view_own(context, &(*model)->storage, &(*model)->support)) {
         model_free(*model);
         *model = NULL;
     }
@@ -56,6 +57,11 @@ csvm_status csvm_model_to_text(csvm_context *context, const csvm_model *model, c
     }
     output_close(output);
     return context->status;
+}
+
+void csvm_text_free(char *text)
+{
+    free(text);
 }
 
 csvm_status csvm_model_from_text(csvm_context *context, const char *text, csvm_model **model)
@@ -147,16 +153,22 @@ void csvm_model_view(const csvm_model *model, csvm_model_parts *parts)
 size_t csvm_model_copy_support(const csvm_model *model, size_t *starts, int *columns,
                                double *values)
 {
-    size_t count = model->decision.support_count;
-    if (!starts)
-        return rows_entry_count(model->support, count);
-    size_t at = starts[0] = 0;
-    for (size_t s = 0; s < count; starts[++s] = at) {
-        for (size_t i = 0; i < model->support[s].count; i++, at++) {
-            columns[at] = model->support[s].entries[i].index - 1;
-            values[at] = model->support[s].entries[i].value;
+    csvm_context context = {0};
+    struct cursor cursor = {&context};
+    size_t at = 0;
+    for (size_t s = 0; s < model->support.count; s++) {
+        struct row row = view_row(&model->support, s, &cursor);
+        for (size_t i = 0; starts && i < row.count; i++) {
+            columns[at + i] = row.entries[i].index - 1;
+            values[at + i] = row.entries[i].value;
         }
+        at += row.count;
+        if (starts)
+            starts[s + 1] = at;
     }
+    if (starts)
+        starts[0] = 0;
+    cursor_close(&cursor);
     return at;
 }
 

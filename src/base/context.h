@@ -3,22 +3,33 @@
 #define BASE_CONTEXT_H
 
 #include <pthread.h>
+#include <stdarg.h>
 #include <stdatomic.h>
 #include <stdbool.h>
+#include <stdint.h>
 
-#include "csvm.h"
+#include "csvm_types.h"
 
 #define PRINTF_LIKE(position) __attribute__((format(printf, position, (position) + 1)))
 
-enum { MESSAGE_SIZE = 1024 };
+enum { MESSAGE_SIZE = 4096, SUBJECT_SIZE = 128 };
 
 struct text_sink {
     csvm_text_callback *write;
     void *user;
 };
 
+struct topic {
+    csvm_cause cause;
+    char subject[SUBJECT_SIZE];
+};
+
 struct csvm_context {
     _Atomic csvm_status status;
+    struct topic topic;
+    const struct topic *warning; /* while one is being given */
+    csvm_speller *speller;
+    void *speller_user;
     char message[MESSAGE_SIZE];
     struct text_sink log, warnings;
     csvm_progress_callback *progress;
@@ -35,12 +46,23 @@ struct csvm_context {
 /* Every public call begins with this, and so forgets the last one's failure. */
 void context_begin(csvm_context *context);
 
-/* Records a failure, unless there is one already. Any thread may call it. */
+/* Records a failure, unless there is one already. Any thread may call it. The format may mention
+ * options, as base/spelling.h describes, and the first of them is the failure's subject. */
 void context_record(csvm_context *context, csvm_status status, const char *format, ...)
     PRINTF_LIKE(3);
+/* The same with a cause. `subject` may be NULL. */
+void context_record_about(csvm_context *context, csvm_status status, csvm_cause cause,
+                          const char *subject, const char *format, ...) PRINTF_LIKE(5);
+/* The same again, with `prefix` before the message. */
+void context_vrecord(csvm_context *context, csvm_status status, csvm_cause cause,
+                     const char *subject, const char *prefix, const char *format, va_list details)
+    __attribute__((format(printf, 6, 0)));
+/* Gives a branch's failure, if it has one, to another context. */
+void context_pass_on(csvm_context *context, const csvm_context *branch);
 
-/* The same as an expression that is false, for `return fail(...)`. */
+/* Expressions that are false, for `return fail(...)`. */
 #define fail(context, ...) (context_record(context, __VA_ARGS__), false)
+#define fail_about(context, ...) (context_record_about(context, __VA_ARGS__), false)
 
 static inline csvm_context *context_root(csvm_context *context)
 {
@@ -54,7 +76,12 @@ static inline bool context_ok(const csvm_context *context)
 
 /* For the calling thread only: workers gather their text, and the caller passes it on. */
 void context_log(const csvm_context *context, const char *text);
-void context_warn(const csvm_context *context, const char *format, ...) PRINTF_LIKE(2);
+void warn_about(csvm_context *context, csvm_cause cause, const char *subject, const char *format,
+                ...) PRINTF_LIKE(4);
+#define context_warn(context, ...) warn_about(context, CSVM_OTHER_CAUSE, NULL, __VA_ARGS__)
+
+/* Seconds on a clock that never goes back. */
+double seconds_now(void);
 
 /* Adds `share` of the whole call to the progress. False once the call has failed or is cancelled.
  */

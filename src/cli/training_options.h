@@ -68,6 +68,8 @@ void train_and_save(struct program *program, const csvm_data *data, const char *
     "        2 -- radial basis function: exp(-gamma |u - v|^2)\n"                                  \
     "        3 -- sigmoid: tanh(gamma u.v + coef0)\n"                                              \
     "        4 -- precomputed: each row is 0:serial, then its kernel values\n"                     \
+    "        5 -- exponential: exp(-gamma |u - v|)\n"                                              \
+    "        6 -- Laplacian: exp(-gamma sum of |u_j - v_j|)\n"                                     \
     "-d DEGREE : (default 3)\n"                                                                    \
     "-r COEF0 : (default 0)\n"                                                                     \
     "-n NU : for types 1, 2 and 4 (default 0.5)\n"                                                 \

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/number.h"
+#include "data/arrays.h"
 #include "kernel/formula.h"
 #include "kernel/one_row.h"
 #include "learn/ring_choice.h"
@@ -16,30 +17,30 @@ _Static_assert(sizeof(struct entry) == sizeof(struct svm_node) &&
                    offsetof(struct entry, value) == offsetof(struct svm_node, value),
                "rows are used where they lie");
 _Static_assert((int)NU_SVR == (int)CSVM_NU_SVR && (int)CIRCULAR_SVR == (int)CSVM_CIRCULAR_SVR &&
-                   (int)PRECOMPUTED == (int)CSVM_PRECOMPUTED,
+                   (int)LAPLACIAN_KERNEL == (int)CSVM_LAPLACIAN,
                "the two APIs number types and kernels alike");
 
 csvm_data *data_of_problem(csvm_context *context, const struct svm_problem *problem)
 {
     size_t count = problem->l > 0 ? (size_t)problem->l : 0;
-    csvm_data *data = data_new(context, NULL, 1);
-    bool ok = data && data_reserve(context, data, count);
-    for (size_t i = 0; ok && i < count; i++)
-        ok = data_append(context, data, row_up_to_end((const struct entry *)problem->x[i]),
-                         problem->y[i]);
-    if (ok)
-        return data;
-    data_free(data);
-    return NULL;
+    struct pool pool = {0};
+    struct row *rows = pool_take(context, &pool, count, sizeof *rows);
+    for (size_t i = 0; rows && i < count; i++)
+        rows[i] = row_up_to_end((const struct entry *)problem->x[i]);
+    csvm_data *data = rows ? data_borrow(context, view_of_rows(rows, count), problem->y) : NULL;
+    if (data)
+        pool_adopt(&data->storage, &pool);
+    pool_free(&pool);
+    return data;
 }
 
 struct kernel_formula formula_of_parameter(const struct svm_parameter *parameter)
 {
-    csvm_kernel kind = (csvm_kernel)parameter->kernel_type;
-    return (struct kernel_formula){.kind = kind,
-                                   .degree = kind == CSVM_POLYNOMIAL ? parameter->degree : 0,
-                                   .gamma = kernel_has_gamma(kind) ? parameter->gamma : 0,
-                                   .coef0 = kernel_has_coef0(kind) ? parameter->coef0 : 0};
+    const struct kernel_traits *kernel = kernel_traits(parameter->kernel_type);
+    return (struct kernel_formula){.kind = (csvm_kernel)parameter->kernel_type,
+                                   .degree = kernel && kernel->has_degree ? parameter->degree : 0,
+                                   .gamma = kernel && kernel->has_gamma ? parameter->gamma : 0,
+                                   .coef0 = kernel && kernel->has_coef0 ? parameter->coef0 : 0};
 }
 
 bool options_of_parameter(csvm_context *context, const struct svm_parameter *parameter,
@@ -101,17 +102,19 @@ csvm_model *import_model(csvm_context *context, const struct svm_model *model)
     csvm_model *ours = model_new(context, decision.type, decision.class_count);
     if (!ours)
         return NULL;
-    ours->support = pool_take(context, &ours->storage, decision.support_count, sizeof(struct row));
-    if (!ours->support) {
+    struct row *rows =
+        pool_take(context, &ours->storage, decision.support_count, sizeof(struct row));
+    if (!rows) {
         model_free(ours);
         return NULL;
     }
     ours->decision = decision;
+    ours->support = view_of_rows(rows, decision.support_count);
     ours->formula = formula_of_parameter(&model->param);
     for (size_t s = 0; s < decision.support_count; s++) {
         const struct entry *entries = (const struct entry *)model->SV[s];
-        ours->support[s] = ours->formula.kind == CSVM_PRECOMPUTED ? (struct row){entries, 1}
-                                                                  : row_up_to_end(entries);
+        rows[s] = traits_of_kernel(&ours->formula)->is_precomputed ? (struct row){entries, 1}
+                                                                   : row_up_to_end(entries);
     }
     for (size_t c = 0; ours->labels && c < decision.class_count; c++)
         ours->labels[c] = model->label[c];
@@ -198,15 +201,17 @@ static void point_at_rows(csvm_context *context, const csvm_model *model,
     }
 }
 
+/* For a model that was loaded, whose rows are lists of entries. */
 static void copy_rows(csvm_context *context, const csvm_model *model, struct svm_model *to)
 {
     size_t count = model->decision.support_count;
-    size_t nodes = rows_entry_count(model->support, count) + count;
+    size_t nodes = view_size(&model->support) + count;
     struct svm_node *next = count > 0 ? allocate(context, nodes, sizeof *next) : NULL;
     to->free_sv = 1;
     for (size_t s = 0; next && s < count; s++) {
-        to->SV[s] = memcpy(next, model->support[s].entries, model->support[s].count * sizeof *next);
-        next += model->support[s].count;
+        struct row row = model->support.rows[s];
+        to->SV[s] = memcpy(next, row.entries, row.count * sizeof *next);
+        next += row.count;
         next++->index = -1;
     }
 }

@@ -5,59 +5,78 @@
 
 #include "base/number.h"
 
-static size_t row_start(const struct arrays *arrays, size_t row)
+static bool check_shape(csvm_context *context, const struct view *view)
 {
-    return arrays->starts ? arrays->starts[row] : row * arrays->width;
-}
-
-static bool check_shape(csvm_context *context, const struct arrays *arrays)
-{
-    if (arrays->width >= INT_MAX)
+    if (view->count > MOST_ROWS)
+        return fail(context, CSVM_BAD_INPUT, "the data: more than %d rows", MOST_ROWS);
+    if (view->width >= INT_MAX)
         return fail(context, CSVM_BAD_INPUT, "more than %d columns", INT_MAX - 1);
-    for (size_t row = 0; arrays->starts && row < arrays->rows; row++) {
-        if (arrays->starts[row + 1] < arrays->starts[row])
+    for (size_t row = 0; view->starts && row < view->count; row++) {
+        if (view->starts[row + 1] < view->starts[row])
             return fail(context, CSVM_BAD_INPUT, "row %zu: it ends before it starts", row + 1);
-        for (size_t i = arrays->starts[row]; i < arrays->starts[row + 1]; i++)
-            if (arrays->columns[i] < 0 || arrays->columns[i] == INT_MAX)
+        for (size_t i = view->starts[row]; i < view->starts[row + 1]; i++)
+            if (view->columns[i] < 0 || view->columns[i] == INT_MAX)
                 return fail(context, CSVM_BAD_INPUT, "row %zu: column %d is out of range", row + 1,
-                            arrays->columns[i]);
+                            view->columns[i]);
     }
     return true;
 }
 
-static struct row copy_row(const struct arrays *arrays, size_t row, struct entry *entries)
+/* A quick pass, with no branches, that spares a sound dense array the check of each row. */
+static bool is_finite_array(const struct view *view)
 {
-    size_t start = row_start(arrays, row);
-    size_t end = row_start(arrays, row + 1);
-    size_t count = 0;
-    for (size_t i = start; i < end; i++) {
-        int column = arrays->starts ? arrays->columns[i] : (int)(i - start);
-        double value = arrays->floats ? arrays->floats[i] : arrays->values[i];
-        entries[count] = (struct entry){column + 1, value};
-        count += arrays->starts || value != 0;
-    }
-    return (struct row){entries, count};
+    size_t size = view->count * view->width;
+    int faults = 0;
+    for (size_t at = 0; view->floats && at < size; at++)
+        faults |= !(fabsf(view->floats[at]) < INFINITY);
+    for (size_t at = 0; view->doubles && at < size; at++)
+        faults |= !(fabs(view->doubles[at]) < INFINITY);
+    return !faults;
 }
 
-static bool copy_rows(csvm_context *context, const struct arrays *arrays, csvm_data *data)
+static bool check_row(csvm_context *context, const csvm_data *data, size_t at, struct row row)
 {
-    size_t values = row_start(arrays, arrays->rows) - row_start(arrays, 0);
-    data->is_single = arrays->floats != NULL;
-    struct entry *next = pool_take(context, &data->storage, values, sizeof *next);
-    for (size_t i = 0; next && i < arrays->rows; i++) {
-        struct row row = copy_row(arrays, i, next);
-        if (!data_append(context, data, row, arrays->labels ? arrays->labels[i] : NAN))
-            return false;
-        next += row.count;
+    for (size_t i = 0; i < row.count; i++) {
+        struct entry entry = row.entries[i];
+        if (entry.index <= (i > 0 ? row.entries[i - 1].index : -1))
+            return fail_at_row(context, data, at, "index %d is out of order", entry.index);
+        if (!isfinite(entry.value))
+            return fail_at_row(context, data, at, "feature %d is not finite", entry.index);
     }
-    return next != NULL;
+    return true;
 }
 
-csvm_data *data_from_arrays(csvm_context *context, const struct arrays *arrays)
+static bool check_rows(csvm_context *context, const csvm_data *data)
 {
-    csvm_data *data = data_new(context, NULL, 1);
-    if (data && data_reserve(context, data, arrays->rows) && check_shape(context, arrays) &&
-        copy_rows(context, arrays, data))
+    if (view_is_plain_dense(&data->array) && is_finite_array(&data->array))
+        return true;
+    struct cursor cursor = {context};
+    for (size_t at = 0; at < data->count && context_ok(context); at++)
+        check_row(context, data, at, view_row(&data->array, at, &cursor));
+    cursor_close(&cursor);
+    return context_ok(context);
+}
+
+csvm_data *data_borrow(csvm_context *context, struct view rows, const double *labels)
+{
+    csvm_data *data = check_shape(context, &rows) ? data_new(context, NULL, 1) : NULL;
+    if (!data)
+        return NULL;
+    data->count = rows.count;
+    data->array = rows;
+    data->labels = resize(context, NULL, rows.count, sizeof *labels);
+    for (size_t row = 0; data->labels && row < rows.count; row++)
+        data->labels[row] = labels ? labels[row] : NAN;
+    if (data->labels && check_rows(context, data))
+        return data;
+    data_free(data);
+    return NULL;
+}
+
+csvm_data *data_copy(csvm_context *context, struct view rows, const double *labels)
+{
+    csvm_data *data = data_borrow(context, rows, labels);
+    if (data && view_own(context, &data->storage, &data->array))
         return data;
     data_free(data);
     return NULL;

@@ -1,20 +1,14 @@
-/* Data sets from a caller's arrays, which are copied. Column j becomes feature j + 1. */
+/* Data sets from a caller's arrays, and their weights, groups and words. */
 #ifndef DATA_ARRAYS_H
 #define DATA_ARRAYS_H
 
 #include "data/columns.h"
 
-struct arrays {
-    size_t rows;
-    size_t width;         /* dense: the length of a row */
-    const size_t *starts; /* sparse: rows + 1 offsets; NULL if dense */
-    const int *columns;   /* sparse: the column of each value */
-    const double *values;
-    const double *labels; /* may be NULL */
-    const float *floats;  /* dense: in place of `values` */
-};
+/* Checks the rows, and borrows them. `labels` are copied, and may be NULL. NULL on failure. */
+csvm_data *data_borrow(csvm_context *context, struct view rows, const double *labels);
+/* The same with a copy of the rows. */
+csvm_data *data_copy(csvm_context *context, struct view rows, const double *labels);
 
-csvm_data *data_from_arrays(csvm_context *context, const struct arrays *arrays);
 bool data_set_weights(csvm_context *context, csvm_data *data, const double *weights);
 bool data_name_labels(csvm_context *context, csvm_data *data, struct words words, double period);
 

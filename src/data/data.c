@@ -51,35 +51,6 @@ bool data_reserve(csvm_context *context, csvm_data *data, size_t more)
     return true;
 }
 
-bool data_append(csvm_context *context, csvm_data *data, struct row row, double label)
-{
-    size_t at = data->count++;
-    data->rows[at] = row;
-    data->labels[at] = label;
-    data->lines[at] = at + 1;
-    int previous = -1;
-    for (size_t i = 0; i < row.count; i++) {
-        struct entry entry = row.entries[i];
-        if (entry.index <= previous)
-            return fail_at_row(context, data, at, "index %d is out of order", entry.index);
-        if (!isfinite(entry.value))
-            return fail_at_row(context, data, at, "feature %d is not finite", entry.index);
-        previous = entry.index;
-    }
-    return true;
-}
-
-int data_largest_index(const csvm_data *data)
-{
-    int largest = 0;
-    for (size_t i = 0; i < data->count; i++) {
-        struct row row = data->rows[i];
-        if (row.count > 0 && row.entries[row.count - 1].index > largest)
-            largest = row.entries[row.count - 1].index;
-    }
-    return largest;
-}
-
 size_t rows_entry_count(const struct row *rows, size_t count)
 {
     size_t entries = 0;
@@ -88,35 +59,22 @@ size_t rows_entry_count(const struct row *rows, size_t count)
     return entries;
 }
 
-bool rows_own(csvm_context *context, struct pool *pool, struct row *rows, size_t count)
-{
-    struct entry *next = pool_take(context, pool, rows_entry_count(rows, count), sizeof *next);
-    if (!next)
-        return false;
-    for (size_t i = 0; i < count; i++) {
-        rows[i].entries = memcpy(next, rows[i].entries, rows[i].count * sizeof *next);
-        next += rows[i].count;
-    }
-    return true;
-}
-
 __attribute__((format(printf, 4, 0))) static void
 record_at(csvm_context *context, const char *file, size_t line, const char *format, va_list details)
 {
-    char cause[MESSAGE_SIZE];
-    portable_vformat(cause, sizeof cause, format, details);
+    char prefix[MESSAGE_SIZE];
     if (file) /* scripts look for LIBSVM's phrase */
-        context_record(context, CSVM_BAD_INPUT, "%s: Wrong input format at line %zu: %s", file,
-                       line, cause);
+        portable_format(prefix, sizeof prefix, "%s: Wrong input format at line %zu: ", file, line);
     else
-        context_record(context, CSVM_BAD_INPUT, "row %zu: %s", line, cause);
+        portable_format(prefix, sizeof prefix, "row %zu: ", line);
+    context_vrecord(context, CSVM_BAD_INPUT, CSVM_OTHER_CAUSE, NULL, prefix, format, details);
 }
 
 bool fail_at_row(csvm_context *context, const csvm_data *data, size_t row, const char *format, ...)
 {
     va_list details;
     va_start(details, format);
-    record_at(context, data->file, data->lines[row], format, details);
+    record_at(context, data->file, data_line(data, row), format, details);
     va_end(details);
     return false;
 }

@@ -1,4 +1,4 @@
-/* Rows as they were given: sparse, in double, in their original order. */
+/* Rows as they were given, in their original order, with their labels. */
 #ifndef DATA_DATA_H
 #define DATA_DATA_H
 
@@ -7,31 +7,27 @@
 
 #include "base/context.h"
 #include "base/memory.h"
+#include "data/view.h"
 
 enum { MOST_ROWS = 1000000000 };
-
-/* Laid out as svm_node is, so that the rows of an svm.h caller are used where they lie. */
-struct __attribute__((may_alias)) entry {
-    int index;
-    double value;
-};
-
-/* Indices rise, and values are finite, but for the gaps in a table. */
-struct row {
-    const struct entry *entries;
-    size_t count;
-};
 
 struct csvm_data {
     size_t count, capacity;
     size_t labels_per_row;
-    bool is_single; /* it came as floats, and may be predicted in single precision */
-    struct row *rows;
+    struct row *rows; /* NULL for an array */
+    struct view array;
     double *labels;
-    size_t *lines;    /* each row's line in its file, or its number from 1 */
+    size_t *lines;    /* each row's line in its file; NULL for an array */
     double *weights;  /* NULL for all 1 */
     uint32_t *groups; /* numbered from 0 as they first appear, or NULL */
     size_t group_count;
+    /* By row, for a table; or NULL. */
+    double *times;      /* in seconds */
+    double *present;    /* the label's value at the row's own time, or NaN */
+    double *gaps;       /* how many inputs were missing, or far outside the training range */
+    const char **texts; /* cells that are copied to the output, `texts_per_row` each */
+    size_t texts_per_row;
+    bool is_repeat;
     const char *file;              /* NULL for arrays */
     const struct columns *columns; /* NULL unless it is a table, or its labels are words */
     struct pool storage;
@@ -43,14 +39,18 @@ void data_free(csvm_data *data);
 /* Makes room for `more` rows after the present ones. */
 bool data_reserve(csvm_context *context, csvm_data *data, size_t more);
 
-/* Checks a row from an array and appends it, borrowing its entries. Needs the room reserved. */
-bool data_append(csvm_context *context, csvm_data *data, struct row row, double label);
+static inline struct view data_view(const csvm_data *data)
+{
+    return data->rows ? view_of_rows(data->rows, data->count) : data->array;
+}
 
-int data_largest_index(const csvm_data *data);
+/* The row's line in its file, or else its number from 1. */
+static inline size_t data_line(const csvm_data *data, size_t row)
+{
+    return data->lines ? data->lines[row] : row + 1;
+}
+
 size_t rows_entry_count(const struct row *rows, size_t count);
-
-/* Copies the entries of borrowed rows into `pool`. */
-bool rows_own(csvm_context *context, struct pool *pool, struct row *rows, size_t count);
 
 /* Fails with a message that says where the row came from. */
 bool fail_at_row(csvm_context *context, const csvm_data *data, size_t row, const char *format, ...)

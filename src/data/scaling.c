@@ -48,20 +48,22 @@ bool scaling_set_label_limits(csvm_context *context, csvm_scaling *scaling, stru
 
 bool scaling_observe(csvm_context *context, csvm_scaling *scaling, const csvm_data *batch)
 {
-    for (size_t i = 0; i < batch->count; i++) {
-        struct row row = batch->rows[i];
+    struct view view = data_view(batch);
+    struct cursor cursor = {context};
+    for (size_t i = 0; i < batch->count && context_ok(context); i++) {
+        struct row row = view_row(&view, i, &cursor);
         double label = batch->labels[i];
         if (scaling->scales_labels && !isfinite(label))
-            return fail_at_row(context, batch, i, "the label is not finite");
+            fail_at_row(context, batch, i, "the label is not finite");
         scaling->seen_labels.low = fmin(scaling->seen_labels.low, label);
         scaling->seen_labels.high = fmax(scaling->seen_labels.high, label);
         for (size_t j = 0; j < row.count; j++)
-            if (!feature_map_observe(context, &scaling->seen, row.entries[j].index,
-                                     row.entries[j].value))
-                return false;
+            feature_map_observe(context, &scaling->seen, row.entries[j].index,
+                                row.entries[j].value);
     }
+    cursor_close(&cursor);
     scaling->rows += batch->count;
-    return true;
+    return context_ok(context);
 }
 
 static bool adopt_ranges(csvm_context *context, csvm_scaling *scaling)
@@ -78,7 +80,7 @@ static bool adopt_ranges(csvm_context *context, csvm_scaling *scaling)
     return true;
 }
 
-static void warn_of_dropped(const csvm_context *context, const csvm_scaling *scaling)
+static void warn_of_dropped(csvm_context *context, const csvm_scaling *scaling)
 {
     size_t dropped = 0;
     for (size_t slot = 0; slot < scaling->seen.count; slot++) {

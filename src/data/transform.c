@@ -20,6 +20,7 @@ struct transform *transform_copy(csvm_context *context, struct pool *pool,
 {
     struct transform *copy = transform_new(context, pool, transform->count);
     if (copy) {
+        copy->keeps_zeros = transform->keeps_zeros;
         memcpy(copy->indices, transform->indices, copy->count * sizeof(int));
         memcpy(copy->centres, transform->centres, copy->count * sizeof(double));
         memcpy(copy->spreads, transform->spreads, copy->count * sizeof(double));
@@ -53,9 +54,10 @@ static struct entry *add_entry(struct entry *to, const struct transform *transfo
 }
 
 /* With centres, a feature that the row lacks is no longer 0. */
-static struct entry *transform_row(const struct transform *transform, bool has_centres,
-                                   struct row row, struct entry *to)
+struct row transform_row(const struct transform *transform, struct row row, struct entry *to)
 {
+    bool has_centres = !transform->keeps_zeros;
+    struct entry *start = to;
     size_t slot = 0;
     for (const struct entry *entry = row.entries; entry < row.entries + row.count; entry++) {
         size_t found = seek(transform, slot, entry->index);
@@ -69,21 +71,12 @@ static struct entry *transform_row(const struct transform *transform, bool has_c
     }
     for (; has_centres && slot < transform->count; slot++)
         to = add_entry(to, transform, slot, 0);
-    return to;
+    return (struct row){start, (size_t)(to - start)};
 }
 
-bool transform_rows(csvm_context *context, struct pool *pool, const struct transform *transform,
-                    struct row *rows, size_t count)
+void transform_settle(struct transform *transform)
 {
-    bool has_centres = false;
-    for (size_t slot = 0; slot < transform->count && !has_centres; slot++)
-        has_centres = transform->centres[slot] != 0;
-    size_t room = rows_entry_count(rows, count) + (has_centres ? count * transform->count : 0);
-    struct entry *next = pool_take(context, pool, room, sizeof *next);
-    for (size_t i = 0; next && i < count; i++) {
-        struct entry *end = transform_row(transform, has_centres, rows[i], next);
-        rows[i] = (struct row){next, (size_t)(end - next)};
-        next = end;
-    }
-    return next != NULL;
+    transform->keeps_zeros = true;
+    for (size_t slot = 0; slot < transform->count; slot++)
+        transform->keeps_zeros &= transform->centres[slot] == 0;
 }

@@ -13,6 +13,7 @@ struct transform {
     int *indices; /* rising */
     double *centres, *spreads;
     double *means;
+    bool keeps_zeros; /* every centre is 0 */
 };
 
 /* These three allocate from `pool`, and give NULL on failure. */
@@ -25,8 +26,10 @@ struct transform *transform_copy(csvm_context *context, struct pool *pool,
 struct transform *transform_fit(csvm_context *context, struct pool *pool, const csvm_data *data,
                                 const uint32_t *rows, size_t count, bool scales);
 
-/* Points the rows at their transformed entries, which come from `pool`. */
-bool transform_rows(csvm_context *context, struct pool *pool, const struct transform *transform,
-                    struct row *rows, size_t count);
+/* Sets `keeps_zeros`, once the centres are in. */
+void transform_settle(struct transform *transform);
+
+/* `to` needs room for the row's entries and one for each of the transform's features. */
+struct row transform_row(const struct transform *transform, struct row row, struct entry *to);
 
 #endif

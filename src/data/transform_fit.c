@@ -9,7 +9,8 @@
 /* Rows of a data set, and a census of their nonzero values. */
 struct sample {
     const csvm_data *data;
-    const uint32_t *rows;
+    struct view rows;
+    struct cursor cursor;
     size_t count, nonzeros;
     struct feature_map map;
     size_t *gaps; /* of a table, by index */
@@ -41,7 +42,7 @@ static bool take_census(csvm_context *context, struct sample *sample)
     if (is_table(sample->data->columns) && !list_table_features(context, sample))
         return false;
     for (size_t i = 0; i < sample->count; i++) {
-        struct row row = sample->data->rows[sample->rows[i]];
+        struct row row = view_row(&sample->rows, i, &sample->cursor);
         for (const struct entry *entry = row.entries; entry < row.entries + row.count; entry++)
             if (!count_entry(context, sample, *entry))
                 return false;
@@ -57,10 +58,10 @@ static size_t rows_with(const struct sample *sample, struct feature feature)
 }
 
 /* A second pass, around the means, since plain sums of squares would cancel. */
-static void add_squared_deviations(const struct sample *sample, struct transform *transform)
+static void add_squared_deviations(struct sample *sample, struct transform *transform)
 {
     for (size_t i = 0; i < sample->count; i++) {
-        struct row row = sample->data->rows[sample->rows[i]];
+        struct row row = view_row(&sample->rows, i, &sample->cursor);
         for (const struct entry *entry = row.entries; entry < row.entries + row.count; entry++) {
             if (entry->value == 0 || isnan(entry->value))
                 continue;
@@ -79,7 +80,7 @@ static bool is_sparse(const struct sample *sample)
     return 2 * (double)sample->nonzeros < (double)sample->count * (double)features;
 }
 
-static void standardise(const struct sample *sample, struct transform *transform)
+static void standardise(struct sample *sample, struct transform *transform)
 {
     for (size_t slot = 0; slot < transform->count; slot++) {
         struct feature feature = sample->map.features[slot];
@@ -132,7 +133,10 @@ static bool check_spreads(csvm_context *context, const csvm_data *data,
 struct transform *transform_fit(csvm_context *context, struct pool *pool, const csvm_data *data,
                                 const uint32_t *rows, size_t count, bool scales)
 {
-    struct sample sample = {.data = data, .rows = rows, .count = count};
+    struct sample sample = {.data = data,
+                            .rows = view_select(data_view(data), rows, count),
+                            .cursor = {context},
+                            .count = count};
     struct transform *transform = NULL;
     if (feature_map_open(context, &sample.map) && take_census(context, &sample))
         transform = transform_new(context, pool, sample.map.count);
@@ -140,6 +144,9 @@ struct transform *transform_fit(csvm_context *context, struct pool *pool, const 
         standardise(&sample, transform);
     if (transform && is_table(data->columns))
         spare_columns(&sample, scales, transform);
+    if (transform)
+        transform_settle(transform);
+    cursor_close(&sample.cursor);
     feature_map_free(&sample.map);
     free(sample.gaps);
     return transform && check_spreads(context, data, transform) ? transform : NULL;

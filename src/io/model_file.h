@@ -9,9 +9,6 @@
 /* Written in every model that uses more than LIBSVM has. */
 enum { FORMAT_VERSION = 1 };
 
-/* NULL for a number that is no kernel. */
-const char *kernel_name(int kind);
-
 bool model_write(csvm_context *context, const csvm_model *model, csvm_output *output);
 bool model_check_path(csvm_context *context, const char *path);
 bool model_save(csvm_context *context, const csvm_model *model, const char *path);

@@ -37,14 +37,14 @@ static bool take_kernel(csvm_context *context, const struct header *header,
     if (!kind)
         return false;
     formula->kind = (csvm_kernel)*kind;
-    if (formula->kind == CSVM_POLYNOMIAL) {
+    if (traits_of_kernel(formula)->has_degree) {
         const double *degree = header_integers(context, header, KEY_DEGREE, 1, 0, INT_MAX);
         formula->degree = degree ? (int)*degree : 0;
     }
-    if (kernel_has_gamma(formula->kind) &&
+    if (traits_of_kernel(formula)->has_gamma &&
         copy_values(context, header, KEY_GAMMA, 1, &formula->gamma) && formula->gamma < 0)
         return refuse(context, header, KEY_GAMMA, "gamma < 0");
-    if (kernel_has_coef0(formula->kind))
+    if (traits_of_kernel(formula)->has_coef0)
         copy_values(context, header, KEY_COEF0, 1, &formula->coef0);
     return context_ok(context);
 }
@@ -128,8 +128,9 @@ static bool take_transform(csvm_context *context, const struct header *header, c
         if (transform->spreads[i] <= 0)
             return refuse(context, header, KEY_SCALE_SPREAD, "a spread is not above 0");
     }
+    transform_settle(transform);
     model->transform = transform;
-    return model->formula.kind != CSVM_PRECOMPUTED ||
+    return !traits_of_kernel(&model->formula)->is_precomputed ||
            refuse(context, header, KEY_SCALE_INDEX, "a precomputed kernel cannot be scaled");
 }
 
@@ -164,11 +165,14 @@ static bool take_columns(csvm_context *context, const struct header *header, csv
 
 static bool keep_support(csvm_context *context, csvm_data *rows, csvm_model *model)
 {
+    model->support = view_of_rows(
+        pool_copy(context, &model->storage, rows->rows, rows->count, sizeof *rows->rows),
+        rows->count);
     if (!model_reserve_support(context, model, rows->count))
         return false;
     for (size_t s = 0; s < rows->count; s++) {
-        model->support[s] = rows->rows[s];
-        if (model->formula.kind == CSVM_PRECOMPUTED && !has_serial(rows->rows[s]))
+
+        if (traits_of_kernel(&model->formula)->is_precomputed && !has_serial(&model->support, s))
             return fail_at_row(context, rows, s, "no serial number");
         for (size_t column = 0; column < rows->labels_per_row; column++) {
             double coefficient = rows->labels[s * rows->labels_per_row + column];

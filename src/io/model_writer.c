@@ -11,12 +11,6 @@
 
 static const char COMPLAINT[] = "can't save model to file";
 
-const char *kernel_name(int kind)
-{
-    static const char *const NAMES[] = {"linear", "polynomial", "rbf", "sigmoid", "precomputed"};
-    return kind >= 0 && (size_t)kind < sizeof NAMES / sizeof *NAMES ? NAMES[kind] : NULL;
-}
-
 /* Nothing is written for NULL. */
 static void add_list(struct text *text, const char *key, const double *values, size_t count,
                      void (*add)(struct text *, double))
@@ -34,11 +28,11 @@ static void add_list(struct text *text, const char *key, const double *values, s
 static void add_kernel(struct text *text, const struct kernel_formula *formula)
 {
     text_format(text, "kernel_type %s\n", kernel_name((int)formula->kind));
-    if (formula->kind == CSVM_POLYNOMIAL)
+    if (traits_of_kernel(formula)->has_degree)
         text_format(text, "degree %d\n", formula->degree);
-    if (kernel_has_gamma(formula->kind))
+    if (traits_of_kernel(formula)->has_gamma)
         add_list(text, "gamma", &formula->gamma, 1, text_add_in_full);
-    if (kernel_has_coef0(formula->kind))
+    if (traits_of_kernel(formula)->has_coef0)
         add_list(text, "coef0", &formula->coef0, 1, text_add_in_full);
 }
 
@@ -67,7 +61,8 @@ static void add_header(struct text *text, const csvm_model *model)
     const struct decision *decision = &model->decision;
     size_t outputs = output_count(decision->type, decision->class_count);
     text_format(text, "svm_type %s\n", type_name((int)decision->type));
-    if (type_is_added(decision->type) || model->ring.size > 0 || model->transform || model->columns)
+    if (type_is_added(decision->type) || traits_of_kernel(&model->formula)->is_added ||
+        model->ring.size > 0 || model->transform || model->columns)
         text_format(text, "circsvm_format %d\n", FORMAT_VERSION);
     add_kernel(text, &model->formula);
     text_format(text, "nr_class %zu\ntotal_sv %zu\n", decision->class_count,
@@ -96,9 +91,15 @@ static void add_header(struct text *text, const csvm_model *model)
     text_add(text, "SV\n");
 }
 
+struct writing {
+    csvm_context *context;
+    const csvm_model *model;
+};
+
 static void add_support_vector(const void *job, size_t row, struct text *text)
 {
-    const csvm_model *model = job;
+    const struct writing *writing = job;
+    const csvm_model *model = writing->model;
     const struct decision *decision = &model->decision;
     size_t columns = coefficient_count(decision->type, decision->class_count);
     char *at = text_reserve(text, columns * NUMBER_SIZE);
@@ -110,10 +111,12 @@ static void add_support_vector(const void *job, size_t row, struct text *text)
         at = write_rounded(at, decision->coefficients[column][row], ALL_DIGITS);
     }
     text_end_at(text, at);
-    if (model->formula.kind == CSVM_PRECOMPUTED)
-        text_format(text, " 0:%zu", serial_of(model->support[row]));
+    struct cursor cursor = {writing->context};
+    if (traits_of_kernel(&model->formula)->is_precomputed)
+        text_format(text, " 0:%zu", serial_of(&model->support, row));
     else
-        add_pairs(text, model->support[row]);
+        add_pairs(text, view_row(&model->support, row, &cursor));
+    cursor_close(&cursor);
     text_add(text, " \n");
 }
 
@@ -122,9 +125,10 @@ bool model_write(csvm_context *context, const csvm_model *model, csvm_output *ou
     const struct decision *decision = &model->decision;
     size_t count = decision->support_count;
     size_t numbers = count * coefficient_count(decision->type, decision->class_count) +
-                     rows_entry_count(model->support, count);
+                     view_size(&model->support);
     add_header(&output->buffer, model);
-    return output_rows(context, output, count, numbers, add_support_vector, model) &&
+    return output_rows(context, output, count, numbers, add_support_vector,
+                       &(struct writing){context, model}) &&
            output_flush(context, output, NULL);
 }
 

@@ -139,6 +139,7 @@ struct scaled_rows {
     const csvm_scaling *scaling;
     const csvm_data *batch;
     atomic_size_t *pairs_written;
+    csvm_context *context;
 };
 
 static char *write_pair(char *at, int index, double value)
@@ -153,11 +154,10 @@ static char *write_pair(char *at, int index, double value)
 }
 
 /* Merges the row's own features with the fillers of those that it lacks. */
-static void add_scaled_row(const void *job, size_t i, struct text *text)
+static void add_scaled_pairs(const struct scaled_rows *rows, size_t i, struct row row,
+                             struct text *text)
 {
-    const struct scaled_rows *rows = job;
     const csvm_scaling *scaling = rows->scaling;
-    struct row row = rows->batch->rows[i];
     char *at = text_reserve(text, (1 + row.count + scaling->filler_count) * 2 * NUMBER_SIZE);
     if (!at)
         return;
@@ -181,15 +181,25 @@ static void add_scaled_row(const void *job, size_t i, struct text *text)
     text_end_at(text, at);
 }
 
+static void add_scaled_row(const void *job, size_t i, struct text *text)
+{
+    const struct scaled_rows *rows = job;
+    struct view view = data_view(rows->batch);
+    struct cursor cursor = {rows->context};
+    add_scaled_pairs(rows, i, view_row(&view, i, &cursor), text);
+    cursor_close(&cursor);
+}
+
 bool scaled_rows_write(csvm_context *context, csvm_scaling *scaling, const csvm_data *batch,
                        csvm_output *output)
 {
-    size_t pairs_read = rows_entry_count(batch->rows, batch->count);
+    struct view view = data_view(batch);
+    size_t pairs_read = view_size(&view);
     size_t numbers = pairs_read + batch->count * (1 + scaling->filler_count);
     atomic_size_t pairs_written = 0;
     if (!check_settled(context, scaling) ||
         !output_rows(context, output, batch->count, numbers, add_scaled_row,
-                     &(struct scaled_rows){scaling, batch, &pairs_written}))
+                     &(struct scaled_rows){scaling, batch, &pairs_written, context}))
         return false;
     scaling->rows_written += batch->count;
     scaling->pairs_read += pairs_read;

@@ -3,13 +3,120 @@
 #include <float.h>
 #include <math.h>
 
-struct pair_sums {
-    double dot, squared_distance;
+static double linear(const struct kernel_formula *formula, struct pair_sums sums)
+{
+    (void)formula;
+    return sums.dot;
+}
+
+static double polynomial(const struct kernel_formula *formula, struct pair_sums sums)
+{
+    return pow(formula->gamma * sums.dot + formula->coef0, formula->degree);
+}
+
+static double rbf(const struct kernel_formula *formula, struct pair_sums sums)
+{
+    return exp(-formula->gamma * sums.squared_distance);
+}
+
+static double sigmoid(const struct kernel_formula *formula, struct pair_sums sums)
+{
+    return tanh(formula->gamma * sums.dot + formula->coef0);
+}
+
+static double exponential(const struct kernel_formula *formula, struct pair_sums sums)
+{
+    return exp(-formula->gamma * sqrt(sums.squared_distance));
+}
+
+static double laplacian(const struct kernel_formula *formula, struct pair_sums sums)
+{
+    return exp(-formula->gamma * sums.manhattan_distance);
+}
+
+static double size_of_norm(const struct kernel_formula *formula, double norm)
+{
+    (void)formula;
+    return norm;
+}
+
+static double size_of_one(const struct kernel_formula *formula, double norm)
+{
+    (void)formula, (void)norm;
+    return 1;
+}
+
+static double polynomial_size(const struct kernel_formula *formula, double norm)
+{
+    return pow(formula->gamma * norm + fabs(formula->coef0), formula->degree);
+}
+
+/* The roundings by which a sum of this many terms is off, as a share of its size. The slope of the
+ * kernel's formula then multiplies them. */
+static double sum_roundings(double terms)
+{
+    return sqrt(terms) / 8;
+}
+
+static double stored_roundings(const struct kernel_formula *formula, double norm, double terms)
+{
+    (void)formula, (void)terms;
+    return norm;
+}
+
+static double linear_roundings(const struct kernel_formula *formula, double norm, double terms)
+{
+    (void)formula;
+    return norm + norm * sum_roundings(terms);
+}
+
+static double polynomial_roundings(const struct kernel_formula *formula, double norm, double terms)
+{
+    return polynomial_size(formula, norm) * (1 + formula->degree * sum_roundings(terms));
+}
+
+static double bounded_roundings(const struct kernel_formula *formula, double norm, double terms)
+{
+    return 1 + formula->gamma * norm * sum_roundings(terms);
+}
+
+/* Differences are exact, so what counts is the rounding of the points themselves. */
+static double distance_roundings(const struct kernel_formula *formula, double norm, double terms)
+{
+    (void)terms;
+    return 1 + formula->gamma * sqrt(norm) / 2;
+}
+
+static const struct kernel_traits KERNELS[] = {
+    [CSVM_LINEAR] = {"linear", .is_linear = true, .value = linear, size_of_norm, linear_roundings},
+    [CSVM_POLYNOMIAL] = {"polynomial", .has_gamma = true, .has_coef0 = true, .has_degree = true,
+                         .value = polynomial, polynomial_size, polynomial_roundings},
+    [CSVM_RBF] = {"rbf", .has_gamma = true, .is_stationary = true, .value = rbf, size_of_one,
+                  bounded_roundings},
+    [CSVM_SIGMOID] = {"sigmoid", .has_gamma = true, .has_coef0 = true, .value = sigmoid,
+                      size_of_one, bounded_roundings},
+    [CSVM_PRECOMPUTED] = {"precomputed", .is_precomputed = true, .size = size_of_norm,
+                          stored_roundings},
+    [CSVM_EXPONENTIAL] = {"exponential", .has_gamma = true, .is_stationary = true, .is_added = true,
+                          .measure = SQUARED_DISTANCE, exponential, size_of_one,
+                          distance_roundings},
+    [CSVM_LAPLACIAN] = {"laplacian", .has_gamma = true, .is_stationary = true, .is_added = true,
+                        .measure = MANHATTAN_DISTANCE, laplacian, size_of_one, distance_roundings},
 };
+
+const struct kernel_traits *kernel_traits(int kind)
+{
+    return (size_t)kind < sizeof KERNELS / sizeof *KERNELS ? &KERNELS[kind] : NULL;
+}
+
+const char *kernel_name(int kind)
+{
+    return kernel_traits(kind) ? KERNELS[kind].name : NULL;
+}
 
 static struct pair_sums merge_rows(struct row a, struct row b)
 {
-    struct pair_sums sums = {0, 0};
+    struct pair_sums sums = {0};
     for (size_t i = 0, j = 0; i < a.count || j < b.count;) {
         bool in_a = j == b.count || (i < a.count && a.entries[i].index <= b.entries[j].index);
         bool in_b = i == a.count || (j < b.count && b.entries[j].index <= a.entries[i].index);
@@ -17,53 +124,31 @@ static struct pair_sums merge_rows(struct row a, struct row b)
         double y = in_b ? b.entries[j++].value : 0;
         sums.dot += x * y;
         sums.squared_distance += (x - y) * (x - y);
+        sums.manhattan_distance += fabs(x - y);
     }
     return sums;
 }
 
 double kernel_value(const struct kernel_formula *formula, struct row a, struct row b)
 {
-    struct pair_sums sums = merge_rows(a, b);
-    switch (formula->kind) {
-    case CSVM_POLYNOMIAL:
-        return pow(formula->gamma * sums.dot + formula->coef0, formula->degree);
-    case CSVM_RBF:
-        return exp(-formula->gamma * sums.squared_distance);
-    case CSVM_SIGMOID:
-        return tanh(formula->gamma * sums.dot + formula->coef0);
-    default:
-        return sums.dot;
-    }
+    return KERNELS[formula->kind].value(formula, merge_rows(a, b));
 }
 
 double kernel_size(const struct kernel_formula *formula, double norm)
 {
-    if (formula->kind == CSVM_POLYNOMIAL)
-        return pow(formula->gamma * norm + fabs(formula->coef0), formula->degree);
-    return kernel_has_gamma(formula->kind) ? 1 : norm;
+    return KERNELS[formula->kind].size(formula, norm);
 }
 
-/* A dot product is off by about `noise` roundings, which the formula's slope then multiplies. */
 double kernel_error(const struct kernel_formula *formula, enum precision precision, double norm,
                     double terms)
 {
-    double rounding = (precision == SINGLE ? FLT_EPSILON : DBL_EPSILON) / 4;
-    double noise = norm * sqrt(terms) / 8;
-    double size = kernel_size(formula, norm);
-    bool fits_float = fmax(fmax(norm, size), formula->gamma) < 1e12 && norm > 1e-12;
-    if (precision == SINGLE && (!fits_float || formula->kind == CSVM_LINEAR))
+    const struct kernel_traits *traits = &KERNELS[formula->kind];
+    bool fits_float =
+        fmax(fmax(norm, traits->size(formula, norm)), formula->gamma) < 1e12 && norm > 1e-12;
+    if (precision == SINGLE && (!fits_float || traits->is_linear))
         return INFINITY;
-    switch (formula->kind) {
-    case CSVM_PRECOMPUTED:
-        return rounding * norm;
-    case CSVM_LINEAR:
-        return rounding * (norm + noise);
-    case CSVM_POLYNOMIAL:
-        return rounding * size * (1 + formula->degree * sqrt(terms) / 8);
-    case CSVM_RBF: /* in double, a pair that would lose more is worked out from its rows */
-        return fmin(rounding * (1 + formula->gamma * noise),
-                    precision == DOUBLE ? 1e-10 : INFINITY);
-    default:
-        return rounding * (1 + formula->gamma * noise);
-    }
+    double error = (precision == SINGLE ? FLT_EPSILON : DBL_EPSILON) / 4 *
+                   traits->roundings(formula, norm, terms);
+    /* In double, a pair that would lose more is worked out from its rows. */
+    return precision == DOUBLE && kernel_expands_distance(traits) ? fmin(error, 1e-10) : error;
 }

@@ -1,26 +1,49 @@
-/* The kernels' parameters, their rounding errors, and one value at a time from the original rows.
- */
+/* The table of kernels: each one's name, parameters, plain form and rounding error. */
 #ifndef KERNEL_FORMULA_H
 #define KERNEL_FORMULA_H
 
 #include "data/data.h"
 #include "simd/simd.h"
 
-static inline bool kernel_has_coef0(csvm_kernel kind)
+struct pair_sums {
+    double dot, squared_distance, manhattan_distance;
+};
+
+struct kernel_traits {
+    const char *name; /* as in model files */
+    bool has_gamma, has_coef0, has_degree;
+    bool is_linear;      /* a sum of its values is one dot product */
+    bool is_precomputed; /* its values are in the rows */
+    bool is_stationary;  /* it depends on differences alone, so points may be moved */
+    bool is_added;       /* LIBSVM lacks it */
+    enum measure measure;
+    double (*value)(const struct kernel_formula *formula, struct pair_sums sums);
+    /* Among points whose squared norms are at most `norm`: the largest value, and the error of one,
+     * in roundings, if a measure has this many terms. */
+    double (*size)(const struct kernel_formula *formula, double norm);
+    double (*roundings)(const struct kernel_formula *formula, double norm, double terms);
+};
+
+/* NULL for a number that is no kernel. */
+const struct kernel_traits *kernel_traits(int kind);
+const char *kernel_name(int kind);
+
+static inline const struct kernel_traits *traits_of_kernel(const struct kernel_formula *formula)
 {
-    return kind == CSVM_POLYNOMIAL || kind == CSVM_SIGMOID;
+    return kernel_traits((int)formula->kind);
 }
 
-static inline bool kernel_has_gamma(csvm_kernel kind)
+/* Whether the kernel takes its distance from |x|^2 + |y|^2 - 2 x.y. */
+static inline bool kernel_expands_distance(const struct kernel_traits *traits)
 {
-    return kind == CSVM_RBF || kernel_has_coef0(kind);
+    return traits->is_stationary && traits->measure == DOT_PRODUCT;
 }
 
-/* Whether, for points whose squared norms sum to `norms`, rounding in |x|^2 + |y|^2 - 2 x.y may
- * move the RBF's exponent by over 1e-10. */
-static inline bool rbf_may_cancel(const struct kernel_formula *formula, double norms)
+/* Whether, for points whose squared norms sum to `norms`, rounding in that sum may move the
+ * kernel's exponent by over 1e-10. */
+static inline bool distance_may_cancel(const struct kernel_formula *formula, double norms)
 {
-    return formula->kind == CSVM_RBF && !(formula->gamma * norms < 1e5);
+    return !(formula->gamma * norms < 1e5) && kernel_expands_distance(traits_of_kernel(formula));
 }
 
 /* For any kernel but the precomputed one. */
@@ -28,9 +51,8 @@ double kernel_value(const struct kernel_formula *formula, struct row a, struct r
 
 /* The largest value among points whose squared norms are at most `norm`. */
 double kernel_size(const struct kernel_formula *formula, double norm);
-
-/* The rounding error to expect in one such value, if a dot product has this many terms; infinite
- * if the precision cannot hold the values. */
+/* The rounding error to expect in one such value, if a measure has this many terms; infinite if
+ * the precision cannot hold the values. */
 double kernel_error(const struct kernel_formula *formula, enum precision precision, double norm,
                     double terms);
 

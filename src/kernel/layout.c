@@ -8,16 +8,18 @@ static const double SPARSE_COST = 3;
 static const double FORMULA_COST = 20;
 static const double LOOK_UP_COST = 100;
 
-static bool take_census(csvm_context *context, struct feature_map *map, const struct row *rows,
-                        size_t count)
+static bool take_census(csvm_context *context, struct feature_map *map, const struct view *rows)
 {
-    for (const struct row *row = rows; row < rows + count; row++)
-        for (const struct entry *entry = row->entries; entry < row->entries + row->count; entry++)
-            if (fabs(entry->value) >= DBL_MIN && /* a zero that is written out changes nothing */
-                !feature_map_observe(context, map, entry->index, entry->value))
-                return false;
+    struct cursor cursor = {context};
+    for (size_t i = 0; i < rows->count && context_ok(context); i++) {
+        struct row row = view_row(rows, i, &cursor);
+        for (const struct entry *entry = row.entries; entry < row.entries + row.count; entry++)
+            if (fabs(entry->value) >= DBL_MIN) /* a zero that is written out changes nothing */
+                feature_map_observe(context, map, entry->index, entry->value);
+    }
+    cursor_close(&cursor);
     feature_map_sort(map);
-    return true;
+    return context_ok(context);
 }
 
 /* Distances do not change when points are moved, and |x|^2 + |y|^2 - 2 x.y loses least to rounding
@@ -25,7 +27,7 @@ static bool take_census(csvm_context *context, struct feature_map *map, const st
  * and by their mean over those rows, which turns a common indicator into a rare one. */
 static double centre_of(const struct layout *layout, struct feature feature, size_t rows)
 {
-    if (layout->kind != CSVM_RBF || !isfinite(feature.sum))
+    if (!layout->kernel->is_stationary || !isfinite(feature.sum))
         return 0;
     if (feature.count == rows && feature.least == feature.greatest)
         return feature.least; /* which the mean may miss by a rounding */
@@ -57,12 +59,12 @@ static bool arrange(csvm_context *context, struct layout *layout, size_t rows)
 }
 
 bool layout_fit(csvm_context *context, struct layout *layout, csvm_kernel kind,
-                const struct row *rows, size_t count)
+                const struct view *rows)
 {
-    *layout = (struct layout){.kind = kind, .cost = LOOK_UP_COST};
-    return kind == CSVM_PRECOMPUTED ||
-           (feature_map_open(context, &layout->map) &&
-            take_census(context, &layout->map, rows, count) && arrange(context, layout, count));
+    *layout = (struct layout){.kernel = kernel_traits((int)kind), .cost = LOOK_UP_COST};
+    return layout->kernel->is_precomputed ||
+           (feature_map_open(context, &layout->map) && take_census(context, &layout->map, rows) &&
+            arrange(context, layout, rows->count));
 }
 
 void layout_free(struct layout *layout)

@@ -5,10 +5,11 @@
 
 #include "data/data.h"
 #include "data/feature_map.h"
+#include "kernel/formula.h"
 #include "simd/simd.h"
 
 struct layout {
-    csvm_kernel kind;
+    const struct kernel_traits *kernel;
     struct feature_map map; /* of the nonzero values; empty for the precomputed kernel */
     bool sparse;
     double *centres;   /* by slot */
@@ -19,7 +20,7 @@ struct layout {
 };
 
 bool layout_fit(csvm_context *context, struct layout *layout, csvm_kernel kind,
-                const struct row *rows, size_t count);
+                const struct view *rows);
 void layout_free(struct layout *layout);
 
 /* A rough time for `values` kernel values, for parallel_for. */

@@ -19,15 +19,15 @@ static void open_cache(struct store *store, size_t run_length, double budget)
     points = larger(smaller(points, LONGEST_SEGMENT), store->count / MOST_SEGMENTS);
     store->page_lines = larger(FEWEST_PAGE_LINES, pieces_of(points, tile_points(SINGLE)));
     size_t pages = store->count * (segment_count(store, SINGLE) + segment_count(store, DOUBLE));
-    if (store->layout.cost < CHEAPEST_CACHED || store->layout.kind == CSVM_LINEAR)
+    if (store->layout.cost < CHEAPEST_CACHED || store->layout.kernel->is_linear)
         pages = 0;
     double directories = (double)(pages * sizeof(uint32_t));
     cache_open(&store->cache, budget - directories, store->page_lines * TILE_BYTES, pages);
 }
 
 struct matrix *matrix_open(csvm_context *context, const struct simd *simd,
-                           struct kernel_formula formula, const struct row *rows, size_t count,
-                           size_t run_length, double cache_bytes)
+                           struct kernel_formula formula, struct view rows, size_t run_length,
+                           double cache_bytes)
 {
     struct owner {
         struct matrix matrix;
@@ -38,12 +38,12 @@ struct matrix *matrix_open(csvm_context *context, const struct simd *simd,
     struct store *store = &owner->store;
     owner->matrix = (struct matrix){store, formula};
     *store = (struct store){
-        .context = context_root(context), .simd = simd, .rows = rows, .count = count};
+        .context = context_root(context), .simd = simd, .rows = rows, .count = rows.count};
     store->threads = parallel_threads(context);
     pthread_mutex_init(&store->preparing, NULL);
-    bool ok = layout_fit(context, &store->layout, formula.kind, rows, count);
+    bool ok = layout_fit(context, &store->layout, formula.kind, &rows);
     open_cache(store, run_length, cache_bytes);
-    enum precision first = formula.kind == CSVM_LINEAR ? DOUBLE : SINGLE;
+    enum precision first = store->layout.kernel->is_linear ? DOUBLE : SINGLE;
     if (!ok || !matrix_prepare(&owner->matrix, first)) {
         matrix_close(&owner->matrix);
         return NULL;
@@ -78,8 +78,7 @@ static void prepare_edition(struct store *store, enum precision precision)
     if (store->cache.capacity > 0)
         edition->directories =
             allocate(context, segment_count(store, precision) * store->count, sizeof(uint32_t));
-    if (points_build(context, &edition->points, &store->layout, precision, store->rows,
-                     store->count))
+    if (points_build(context, &edition->points, &store->layout, precision, &store->rows))
         edition->workers = allocate(context, store->threads, sizeof *edition->workers);
 }
 
@@ -118,8 +117,8 @@ const struct simd *matrix_simd(const struct matrix *matrix)
 
 const struct point_table *matrix_linear_points(const struct matrix *matrix)
 {
-    return matrix->formula.kind == CSVM_LINEAR ? &matrix->store->editions[DOUBLE].points.table
-                                               : NULL;
+    return matrix->store->layout.kernel->is_linear ? &matrix->store->editions[DOUBLE].points.table
+                                                   : NULL;
 }
 
 struct worker *matrix_worker(struct matrix *matrix, struct edition *edition)

@@ -12,11 +12,11 @@ struct matrix {
     struct kernel_formula formula;
 };
 
-/* `rows` is borrowed. For the cache's sake, a sub-problem's points should lie in a few runs, and
- * `run_length` is about how long those are. */
+/* What `rows` views is borrowed. For the cache's sake, a sub-problem's points should lie in a few
+ * runs, and `run_length` is about how long those are. */
 struct matrix *matrix_open(csvm_context *context, const struct simd *simd,
-                           struct kernel_formula formula, const struct row *rows, size_t count,
-                           size_t run_length, double cache_bytes);
+                           struct kernel_formula formula, struct view rows, size_t run_length,
+                           double cache_bytes);
 void matrix_close(struct matrix *matrix);
 
 /* Must succeed before a precision is used. */

@@ -23,7 +23,7 @@ struct edition {
 struct store {
     csvm_context *context;
     const struct simd *simd;
-    const struct row *rows;
+    struct view rows;
     size_t count, threads;
     struct layout layout;
     size_t page_lines;

@@ -58,9 +58,10 @@ static void fill_line(const struct job *job, size_t first)
     static const double NO_NORMS[LINE];
     double *line = job->values + first;
     size_t count = smaller(LINE, job->count - first);
-    for (size_t i = 0; job->formula->kind == CSVM_RBF && i < count; i++)
+    bool is_distance = traits_of_kernel(job->formula)->is_stationary;
+    for (size_t i = 0; is_distance && i < count; i++)
         line[i] = spread_dot(job->spread, job->length, job->others[first + i], 0.5);
-    for (size_t i = 0; job->formula->kind != CSVM_RBF && i < count; i++)
+    for (size_t i = 0; !is_distance && i < count; i++)
         line[i] = spread_dot(job->spread, job->length, job->others[first + i], 0);
     memset(line + count, 0, (LINE - count) * sizeof *line);
     double norm = job->norm;
@@ -80,7 +81,7 @@ static void fill_item(void *argument, size_t item)
         job->values[i] = kernel_value(job->formula, job->row, row_up_to_end(job->others[i]));
 }
 
-/* Leaves `spread` NULL if the row's indices are too large, or its values would cancel. */
+/* Leaves `spread` NULL if the row's indices are too large, or dot products would not do. */
 static bool spread_row(csvm_context *context, struct pool *pool, struct job *job)
 {
     struct row row = job->row;
@@ -90,7 +91,8 @@ static bool spread_row(csvm_context *context, struct pool *pool, struct job *job
         length = larger(length, (size_t)(uint32_t)row.entries[i].index + 1);
     }
     if (length > FEATURES_PER_MERGE * job->count || length > INT32_MAX ||
-        rbf_may_cancel(job->formula, 4 * job->norm))
+        traits_of_kernel(job->formula)->measure != DOT_PRODUCT ||
+        distance_may_cancel(job->formula, 4 * job->norm))
         return true;
     /* Some to spare, so that other rows' indices are seldom past the end. */
     job->length = (uint32_t)(length + length / 2);
@@ -103,10 +105,10 @@ static bool spread_row(csvm_context *context, struct pool *pool, struct job *job
 static bool look_up(csvm_context *context, const struct job *job)
 {
     for (size_t i = 0; i < job->count; i++) {
-        struct row other = {job->others[i], 1};
-        if (!has_serial(other) || serial_of(other) >= job->row.count)
+        struct view other = view_of_rows(&(struct row){job->others[i], 1}, 1);
+        if (!has_serial(&other, 0) || serial_of(&other, 0) >= job->row.count)
             return fail(context, CSVM_BAD_INPUT, "kernel row too short");
-        job->values[i] = job->row.entries[serial_of(other)].value;
+        job->values[i] = job->row.entries[serial_of(&other, 0)].value;
     }
     return true;
 }
@@ -123,7 +125,7 @@ double *kernel_of_one_row(csvm_context *context, struct pool *pool,
     job.loops = simd->tile[DOUBLE];
     size_t items = pieces_of(count, (size_t)LINES_PER_ITEM * LINE);
     double nanoseconds = items > 1 ? (double)count * (double)(row.count + 4) / 2 : 0;
-    bool ok = formula->kind == CSVM_PRECOMPUTED
+    bool ok = traits_of_kernel(formula)->is_precomputed
                   ? look_up(context, &job)
                   : spread_row(context, pool, &job) &&
                         parallel_for(context, items, nanoseconds, fill_item, &job);

@@ -7,7 +7,7 @@
 struct points {
     const struct layout *layout;
     enum precision precision;
-    const struct row *rows; /* borrowed */
+    struct view rows;
     size_t count;
     struct point_table table;
     size_t longest; /* the most values in one sparse point */
@@ -15,9 +15,9 @@ struct points {
     struct pool storage;
 };
 
-/* A feature that the layout lacks counts towards a point's norm only. */
+/* A feature that the layout lacks counts only towards a point's norm and its distances. */
 bool points_build(csvm_context *context, struct points *points, const struct layout *layout,
-                  enum precision precision, const struct row *rows, size_t count);
+                  enum precision precision, const struct view *rows);
 void points_free(struct points *points);
 
 #endif

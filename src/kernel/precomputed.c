@@ -4,48 +4,65 @@
 
 #include "base/number.h"
 
-bool has_serial(struct row row)
+bool has_serial(const struct view *rows, size_t row)
 {
-    return row.count > 0 && is_whole(row.entries[0].value, 1, INT_MAX);
+    return view_length(rows, row) > 0 && is_whole(view_value(rows, row, 0), 1, INT_MAX);
 }
 
-size_t largest_serial(const struct row *rows, size_t count)
+size_t largest_serial(const struct view *rows)
 {
     size_t largest = 0;
-    for (size_t i = 0; i < count; i++)
-        largest = larger(largest, serial_of(rows[i]));
+    for (size_t i = 0; i < rows->count; i++)
+        largest = larger(largest, serial_of(rows, i));
     return largest;
+}
+
+bool keep_serials(csvm_context *context, struct pool *pool, struct view *rows)
+{
+    double *serials = pool_take(context, pool, rows->count, sizeof *serials);
+    for (size_t i = 0; serials && i < rows->count; i++)
+        serials[i] = view_value(rows, i, 0);
+    *rows = (struct view){.count = rows->count, .doubles = serials, .width = 1};
+    return serials != NULL;
+}
+
+static int index_at(const struct view *rows, size_t row, size_t position)
+{
+    if (rows->rows)
+        return rows->rows[row].entries[position].index;
+    return rows->starts ? rows->columns[rows->starts[row] + position] : (int)position;
 }
 
 /* In arrays only the position counts: some bindings number the serial's column 1. */
 static bool check_start(csvm_context *context, const csvm_data *data, size_t row)
 {
-    struct row found = data->rows[row];
-    return (found.count > 0 && (!data->file || found.entries[0].index == 0)) ||
+    struct view rows = data_view(data);
+    return (view_length(&rows, row) > 0 && (!data->file || index_at(&rows, row, 0) == 0)) ||
            fail_at_row(context, data, row, "first column must be 0:sample_serial_number");
 }
 
 bool check_kernel_row(csvm_context *context, const csvm_data *data, size_t row, size_t serial)
 {
-    struct row found = data->rows[row];
+    struct view rows = data_view(data);
     if (!check_start(context, data, row))
         return false;
-    return (found.count > serial &&
-            (size_t)(found.entries[serial].index - found.entries[0].index) == serial) ||
+    return (view_length(&rows, row) > serial &&
+            (size_t)(index_at(&rows, row, serial) - index_at(&rows, row, 0)) == serial) ||
            fail_at_row(context, data, row,
                        "kernel row too short: it needs all of values 1 to %zu, zeros too", serial);
 }
 
 bool check_kernel_matrix(csvm_context *context, const csvm_data *data)
 {
-    size_t largest_index = (size_t)data_largest_index(data);
+    struct view rows = data_view(data);
+    size_t largest_index = rows.is_kernel ? rows.width : (size_t)view_largest_index(&rows);
     for (size_t row = 0; row < data->count; row++) {
         if (!check_start(context, data, row))
             return false;
-        if (!has_serial(data->rows[row]) || serial_of(data->rows[row]) > largest_index)
+        if (!has_serial(&rows, row) || serial_of(&rows, row) > largest_index)
             return fail_at_row(context, data, row, "sample_serial_number out of range");
     }
-    size_t serial = largest_serial(data->rows, data->count);
+    size_t serial = largest_serial(&rows);
     for (size_t row = 0; row < data->count; row++)
         if (!check_kernel_row(context, data, row, serial))
             return false;

@@ -5,16 +5,19 @@
 
 #include "data/data.h"
 
-static inline size_t serial_of(struct row row)
+static inline size_t serial_of(const struct view *rows, size_t row)
 {
-    return (size_t)row.entries[0].value;
+    return (size_t)view_value(rows, row, 0);
 }
 
 /* Whether the row starts with a serial number that can be used. */
-bool has_serial(struct row row);
+bool has_serial(const struct view *rows, size_t row);
 
 /* For rows that have them. */
-size_t largest_serial(const struct row *rows, size_t count);
+size_t largest_serial(const struct view *rows);
+
+/* Points the view at rows that hold just their serial numbers, in `pool`. */
+bool keep_serials(csvm_context *context, struct pool *pool, struct view *rows);
 
 /* Checks that a row of `data` has a value for every serial number up to `serial`. */
 bool check_kernel_row(csvm_context *context, const csvm_data *data, size_t row, size_t serial);

@@ -15,7 +15,9 @@ static const double UNDERFLOW_EXPONENT = 750;
 bool workspace_open(csvm_context *context, struct workspace *workspace, const struct simd *simd,
                     const struct points *targets)
 {
-    *workspace = (struct workspace){.loops = simd->tile[targets->precision], .targets = targets};
+    *workspace = (struct workspace){.loops = simd->tile[targets->precision],
+                                    .targets = targets,
+                                    .cursors = {{context}, {context}}};
     struct pool *pool = &workspace->storage;
     size_t features = targets->table.features;
     size_t lines = features + WIDEST_VECTOR / real_size(targets->precision);
@@ -25,6 +27,7 @@ bool workspace_open(csvm_context *context, struct workspace *workspace, const st
     }
     workspace->tile.lines = pool_take(context, pool, lines, TILE_BYTES);
     workspace->tile.norms = pool_take(context, pool, 1, TILE_BYTES);
+    workspace->tile.offsets = pool_take(context, pool, 1, TILE_BYTES);
     char *chunk = pool_take(context, pool, CHUNK_SOURCES, TILE_BYTES);
     for (size_t s = 0; chunk && s < CHUNK_SOURCES; s++)
         workspace->chunk[s] = chunk + s * TILE_BYTES;
@@ -33,6 +36,8 @@ bool workspace_open(csvm_context *context, struct workspace *workspace, const st
 
 void workspace_close(struct workspace *workspace)
 {
+    cursor_close(&workspace->cursors[0]);
+    cursor_close(&workspace->cursors[1]);
     pool_free(&workspace->storage);
 }
 
@@ -61,22 +66,25 @@ void workspace_load_run(struct workspace *workspace, size_t first, size_t count)
 static void look_up(const struct workspace *workspace, const struct points *sources,
                     const uint32_t *which, size_t count, void *const *rows)
 {
-    const struct row *targets = workspace->targets->rows;
+    const struct view *targets = &workspace->targets->rows;
+    struct point_list loaded = workspace->loaded;
+    bool is_training = sources == workspace->targets;
+    size_t serials[MOST_TILE_POINTS];
+    for (size_t t = 0; is_training && t < loaded.count; t++)
+        serials[t] = serial_of(targets, loaded.which[t]);
     for (size_t s = 0; s < count; s++) {
-        struct row source = sources->rows[which[s]];
+        size_t serial = serial_of(&sources->rows, which[s]);
         memset(rows[s], 0, TILE_BYTES);
-        for (size_t t = 0; t < workspace->loaded.count; t++) {
-            struct row target = targets[workspace->loaded.which[t]];
+        for (size_t t = 0; t < loaded.count; t++)
             set_real(sources->precision, rows[s], t,
-                     sources == workspace->targets ? source.entries[serial_of(target)].value
-                                                   : target.entries[serial_of(source)].value);
-        }
+                     is_training ? view_value(targets, which[s], serials[t])
+                                 : view_value(targets, loaded.which[t], serial));
     }
 }
 
 /* For unscaled data. Two points far from the centre but near each other lose their distance in
  * |x|^2 + |y|^2 - 2 x.y, so those pairs are worked out again from their rows. */
-static void apply_rbf_with_care(const struct workspace *workspace, const struct points *sources,
+static void apply_rbf_with_care(struct workspace *workspace, const struct points *sources,
                                 uint32_t source, const double *given, double *row)
 {
     const struct kernel_formula *formula = &workspace->formula;
@@ -90,8 +98,10 @@ static void apply_rbf_with_care(const struct workspace *workspace, const struct 
         double norms = sources->table.norms[source] + workspace->targets->table.norms[target];
         double least_distance = norms * (1 - EXPONENT_ERROR) - 2 * dots[t];
         bool far = isfinite(least_distance) && formula->gamma * least_distance > UNDERFLOW_EXPONENT;
-        if (!far && rbf_may_cancel(formula, norms))
-            row[t] = kernel_value(formula, sources->rows[source], workspace->targets->rows[target]);
+        if (!far && distance_may_cancel(formula, norms))
+            row[t] =
+                kernel_value(formula, view_row(&sources->rows, source, &workspace->cursors[0]),
+                             view_row(&workspace->targets->rows, target, &workspace->cursors[1]));
     }
 }
 
@@ -106,11 +116,11 @@ void workspace_dots(struct workspace *workspace, const struct points *sources,
                            rows);
 }
 
-void workspace_apply(const struct workspace *workspace, const struct points *sources,
+void workspace_apply(struct workspace *workspace, const struct points *sources,
                      const uint32_t *which, size_t count, void *const *dots, void *const *rows)
 {
     double norms = sources->largest_norm + workspace->targets->largest_norm;
-    if (sources->precision == DOUBLE && rbf_may_cancel(&workspace->formula, norms))
+    if (sources->precision == DOUBLE && distance_may_cancel(&workspace->formula, norms))
         for (size_t s = 0; s < count; s++)
             apply_rbf_with_care(workspace, sources, which[s], dots[s], rows[s]);
     else
@@ -121,7 +131,7 @@ void workspace_apply(const struct workspace *workspace, const struct points *sou
 void workspace_values(struct workspace *workspace, const struct points *sources,
                       const uint32_t *which, size_t count, void *const *rows)
 {
-    if (workspace->formula.kind == CSVM_PRECOMPUTED) {
+    if (sources->layout->kernel->is_precomputed) {
         look_up(workspace, sources, which, count, rows);
         return;
     }

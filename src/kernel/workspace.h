@@ -17,6 +17,7 @@ struct workspace {
     struct point_list loaded;
     uint32_t loaded_points[MOST_TILE_POINTS];
     void *chunk[CHUNK_SOURCES]; /* a line each */
+    struct cursor cursors[2];   /* for a pair that is worked out from its rows */
     struct pool storage;
 };
 
@@ -37,7 +38,7 @@ void workspace_values(struct workspace *workspace, const struct points *sources,
 /* Its two halves, for any kernel but the precomputed one. `dots` may be `rows`. */
 void workspace_dots(struct workspace *workspace, const struct points *sources,
                     const uint32_t *which, size_t count, void *const *rows);
-void workspace_apply(const struct workspace *workspace, const struct points *sources,
+void workspace_apply(struct workspace *workspace, const struct points *sources,
                      const uint32_t *which, size_t count, void *const *dots, void *const *rows);
 
 /* Sources, each with a weight for every output. */

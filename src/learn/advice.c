@@ -10,61 +10,68 @@
 static const double LARGEST_PLAIN_SQUARE = 1e6;
 static const double LARGEST_GAMMA_SQUARE = 1e4;
 
-static struct entry largest_entry(const csvm_data *data)
+static struct entry largest_entry(const struct view *rows, struct cursor *cursor)
 {
     struct entry largest = {0, 0};
-    for (const struct row *row = data->rows; row < data->rows + data->count; row++)
-        for (size_t i = 0; i < row->count; i++)
-            if (fabs(row->entries[i].value) > largest.value)
-                largest = (struct entry){row->entries[i].index, fabs(row->entries[i].value)};
+    for (size_t at = 0; at < rows->count; at++) {
+        struct row row = view_row(rows, at, cursor);
+        for (size_t i = 0; i < row.count; i++)
+            if (fabs(row.entries[i].value) > largest.value)
+                largest = (struct entry){row.entries[i].index, fabs(row.entries[i].value)};
+    }
     return largest;
 }
 
-static struct feature range_of(const csvm_data *data, int index)
+static struct feature range_of(const struct view *rows, struct cursor *cursor, int index)
 {
     struct feature range = {index, .least = INFINITY, .greatest = -INFINITY};
-    for (const struct row *row = data->rows; row < data->rows + data->count; row++) {
-        for (size_t i = 0; i < row->count; i++) {
-            if (row->entries[i].index == index) {
+    for (size_t at = 0; at < rows->count; at++) {
+        struct row row = view_row(rows, at, cursor);
+        for (size_t i = 0; i < row.count; i++) {
+            if (row.entries[i].index == index) {
                 range.count++;
-                range.least = fmin(range.least, row->entries[i].value);
-                range.greatest = fmax(range.greatest, row->entries[i].value);
+                range.least = fmin(range.least, row.entries[i].value);
+                range.greatest = fmax(range.greatest, row.entries[i].value);
             }
         }
     }
-    return feature_over_rows(range, data->count);
+    return feature_over_rows(range, rows->count);
 }
 
 static bool is_too_large(struct kernel_formula formula, double size)
 {
-    return kernel_has_gamma(formula.kind) ? formula.gamma * size * size > LARGEST_GAMMA_SQUARE
-                                          : size * size > LARGEST_PLAIN_SQUARE;
+    return traits_of_kernel(&formula)->has_gamma
+               ? formula.gamma * size * size > LARGEST_GAMMA_SQUARE
+               : size * size > LARGEST_PLAIN_SQUARE;
 }
 
-static void warn_if_unscaled(const csvm_context *context, const csvm_data *data,
+static void warn_if_unscaled(csvm_context *context, const csvm_data *data,
                              struct kernel_formula formula)
 {
-    if (formula.kind == CSVM_PRECOMPUTED || !context->warnings.write)
+    if (traits_of_kernel(&formula)->is_precomputed || !context->warnings.write)
         return;
-    struct entry largest = largest_entry(data);
-    if (!is_too_large(formula, largest.value))
-        return;
-    struct feature range = range_of(data, largest.index);
-    /* The RBF kernel sees only differences. */
-    if (formula.kind != CSVM_RBF || is_too_large(formula, range.greatest - range.least))
-        context_warn(context,
-                     "feature %d runs from %g to %g; unscaled data trains slowly and predicts "
-                     "badly, so %s",
-                     range.index, range.least, range.greatest,
-                     is_table(data->columns) ? "leave out --no-scale" : "use svm-scale first");
+    struct view rows = data_view(data);
+    struct cursor cursor = {context};
+    struct entry largest = largest_entry(&rows, &cursor);
+    bool is_large = is_too_large(formula, largest.value);
+    struct feature range = is_large ? range_of(&rows, &cursor, largest.index) : (struct feature){0};
+    cursor_close(&cursor);
+    if (is_large && (!traits_of_kernel(&formula)->is_stationary ||
+                     is_too_large(formula, range.greatest - range.least)))
+        warn_about(context, CSVM_UNSCALED, NULL,
+                   "feature %d runs from %g to %g; unscaled data trains slowly and predicts "
+                   "badly, so %s",
+                   range.index, range.least, range.greatest,
+                   is_table(data->columns) ? "leave out --no-scale" : "use svm-scale first");
 }
 
-csvm_options settle_options(const csvm_context *context, const csvm_options *options,
+csvm_options settle_options(csvm_context *context, const csvm_options *options,
                             const csvm_data *data)
 {
     csvm_options settled = *options;
+    struct view rows = data_view(data);
     int largest_index =
-        is_table(data->columns) ? (int)columns_width(data->columns) : data_largest_index(data);
+        is_table(data->columns) ? (int)columns_width(data->columns) : view_largest_index(&rows);
     if (settled.formula.gamma == 0 && largest_index > 0)
         settled.formula.gamma = 1.0 / largest_index;
     if (!options->scale)

@@ -7,7 +7,7 @@
 
 /* The options with the default gamma filled in. Warns of unscaled data, before the time is spent.
  */
-csvm_options settle_options(const csvm_context *context, const csvm_options *options,
+csvm_options settle_options(csvm_context *context, const csvm_options *options,
                             const csvm_data *data);
 
 #endif

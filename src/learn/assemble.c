@@ -2,6 +2,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "kernel/precomputed.h"
 #include "learn/fit.h"
 
 /* Lists, class by class, the positions that have a coefficient. */
@@ -46,12 +47,14 @@ static bool assemble(const struct fit *fit, const struct rung *rung, csvm_model 
            output_count(model->decision.type, fit->class_count) * sizeof(double));
     for (size_t c = 0; model->labels && c < fit->class_count; c++)
         model->labels[c] = training->class_labels[fit->classes[c].id];
-    for (size_t s = 0; s < count; s++) {
+    for (size_t s = 0; s < count; s++)
         model->support_rows[s] = training->row_of_point[fit->points[positions[s]]];
-        model->support[s] = training->data->rows[model->support_rows[s]];
-        if (model->formula.kind == CSVM_PRECOMPUTED)
-            model->support[s].count = 1; /* its serial number */
-    }
+    model->transform = training->transform;
+    model->support = view_select(data_view(training->data), model->support_rows, count);
+    model->support.transform = training->transform;
+    if (traits_of_kernel(&model->formula)->is_precomputed &&
+        !keep_serials(context, &model->storage, &model->support))
+        return false;
     for (size_t k = 0; k < coefficient_count(model->decision.type, fit->class_count); k++)
         for (size_t s = 0; s < count; s++)
             model->decision.coefficients[k][s] = rung->coefficients[k * fit->count + positions[s]];

@@ -28,7 +28,8 @@ static const char *value_fault(csvm_option option, double value)
     case CSVM_TYPE:
         return is_whole(value, 0, INT_MAX) && type_name((int)value) ? NULL : "unknown svm type";
     case CSVM_KERNEL:
-        return is_whole(value, 0, CSVM_PRECOMPUTED) ? NULL : "unknown kernel type";
+        return is_whole(value, 0, INT_MAX) && kernel_name((int)value) ? NULL
+                                                                      : "unknown kernel type";
     case CSVM_DEGREE:
         return is_whole(value, INT_MIN, INT_MAX) ? NULL : "the degree must be a whole number";
     case CSVM_SHRINKING:
@@ -141,11 +142,12 @@ const char *options_fault(const csvm_options *options)
     struct kernel_formula formula = options->formula;
     if (!type_name((int)options->type))
         return "unknown svm type";
-    if ((unsigned)formula.kind > CSVM_PRECOMPUTED)
+    const struct kernel_traits *kernel = traits_of_kernel(&formula);
+    if (!kernel)
         return "unknown kernel type";
-    if (kernel_has_gamma(formula.kind) && !(formula.gamma >= 0))
+    if (kernel->has_gamma && !(formula.gamma >= 0))
         return "gamma < 0";
-    if (formula.kind == CSVM_POLYNOMIAL && formula.degree < 0)
+    if (kernel->has_degree && formula.degree < 0)
         return "degree of polynomial kernel < 0";
     if (!(options->cache_size > 0))
         return "cache_size <= 0";
@@ -159,7 +161,7 @@ const char *options_fault(const csvm_options *options)
         return "p < 0";
     if (options->type == CSVM_NU_SVR && isinf(options->cost))
         return "nu-SVR needs a finite C";
-    if (options->scale && formula.kind == CSVM_PRECOMPUTED)
+    if (options->scale && kernel->is_precomputed)
         return "a precomputed kernel cannot be scaled";
     return NULL;
 }

@@ -169,7 +169,8 @@ bool training_check(csvm_context *context, struct training *training, const csvm
                     const csvm_options *options)
 {
     *training = (struct training){.context = context, .data = data, .options = options};
-    if (is_table(data->columns) && options->formula.kind == CSVM_PRECOMPUTED)
+    const struct kernel_traits *kernel = traits_of_kernel(&options->formula);
+    if (kernel && kernel->is_precomputed && is_table(data->columns))
         return fail(context, CSVM_BAD_OPTION, "a precomputed kernel cannot come from a table");
     const char *fault = options_fault(options);
     if (fault)
@@ -180,9 +181,8 @@ bool training_check(csvm_context *context, struct training *training, const csvm
         return fail(context, CSVM_BAD_INPUT, "%s: a row must have one label", data_name(data));
     if (has_word_labels(data->columns) && !type_has_classes(options->type))
         return fail_at_row(context, data, 0, "the labels are words, and types 2 to 4 need numbers");
-    return (options->formula.kind != CSVM_PRECOMPUTED || check_kernel_matrix(context, data)) &&
-           reserve(training) && settle_ring(training) && find_classes(training) &&
-           check_nu(training);
+    return (!kernel->is_precomputed || check_kernel_matrix(context, data)) && reserve(training) &&
+           settle_ring(training) && find_classes(training) && check_nu(training);
 }
 
 static bool open_matrix(struct training *training, double share)
@@ -191,13 +191,12 @@ static bool open_matrix(struct training *training, double share)
     const csvm_options *options = training->options;
     size_t count = training->data->count;
     const struct simd *simd = simd_chosen(context);
-    struct row *rows = pool_take(context, &training->storage, count, sizeof *rows);
-    if (!simd || !rows)
+    if (!simd)
         return false;
-    for (size_t point = 0; point < count; point++)
-        rows[point] = training->data->rows[training->row_of_point[point]];
+    struct view rows = view_select(data_view(training->data), training->row_of_point, count);
+    rows.transform = training->transform;
     bool by_pairs = outputs_of(options->type) == PAIRS && training->class_count > 2;
-    training->own_matrix = matrix_open(context, simd, options->formula, rows, count,
+    training->own_matrix = matrix_open(context, simd, options->formula, rows,
                                        count / (by_pairs ? training->class_count : 1),
                                        share * options->cache_size * BYTES_PER_MIB);
     if (training->own_matrix)
@@ -240,18 +239,9 @@ void training_merge(struct training *trunk, struct training *branch)
 
 bool training_scale(struct training *branch, const uint32_t *rows, size_t count, double share)
 {
-    csvm_context *context = branch->context;
-    struct pool *pool = &branch->storage;
-    csvm_data *scaled = pool_copy(context, pool, branch->data, 1, sizeof *scaled);
-    branch->transform =
-        transform_fit(context, pool, branch->data, rows, count, branch->options->scale);
-    if (!scaled || !branch->transform)
-        return false;
-    scaled->rows = pool_copy(context, pool, scaled->rows, scaled->count, sizeof *scaled->rows);
-    branch->data = scaled;
-    return scaled->rows &&
-           transform_rows(context, pool, branch->transform, scaled->rows, scaled->count) &&
-           open_matrix(branch, share);
+    branch->transform = transform_fit(branch->context, &branch->storage, branch->data, rows, count,
+                                      branch->options->scale);
+    return branch->transform && open_matrix(branch, share);
 }
 
 static void warn_of_trouble(const struct training *training)

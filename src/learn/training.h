@@ -24,7 +24,7 @@ struct training {
     uint32_t *point_of_row, *row_of_point;
     struct matrix matrix;
     struct matrix *own_matrix;             /* NULL in a branch that shares its trunk's */
-    struct transform *transform;           /* that made `data`, or NULL */
+    struct transform *transform;           /* that the matrix reads `data` through, or NULL */
     atomic_size_t unconverged, marginless; /* sub-problems */
     bool is_branch;
     struct pool storage;

@@ -8,9 +8,9 @@ bool linear_pays(const csvm_model *model, const struct layout *layout)
 {
     const struct decision *decision = &model->decision;
     size_t numbers =
-        rows_entry_count(model->support, decision->support_count) +
+        view_size(&model->support) +
         decision->support_count * coefficient_count(decision->type, decision->class_count);
-    return model->formula.kind == CSVM_LINEAR &&
+    return layout->kernel->is_linear &&
            output_count(decision->type, decision->class_count) * layout->map.count <=
                WEIGHTS_ALWAYS_ALLOWED + WEIGHTS_PER_NUMBER * numbers;
 }
@@ -32,12 +32,17 @@ double *linear_weights(csvm_context *context, struct pool *pool, const csvm_mode
     size_t outputs = output_count(decision->type, decision->class_count);
     size_t columns = coefficient_count(decision->type, decision->class_count);
     double *weights = pool_take_zeroed(context, pool, outputs * layout->map.count, sizeof *weights);
-    for (size_t group = 0, s = 0; weights && group < decision_groups(decision); group++)
-        for (size_t end = s + decision_group_size(decision, group); s < end; s++)
+    struct cursor cursor = {context};
+    for (size_t group = 0, s = 0; weights && group < decision_groups(decision); group++) {
+        for (size_t end = s + decision_group_size(decision, group); s < end; s++) {
+            struct row row = view_row(&model->support, s, &cursor);
             for (size_t column = 0; column < columns; column++)
-                add_row(&layout->map, model->support[s], decision->coefficients[column][s], outputs,
+                add_row(&layout->map, row, decision->coefficients[column][s], outputs,
                         weights + decision_output(decision, group, column));
-    return weights;
+        }
+    }
+    cursor_close(&cursor);
+    return context_ok(context) ? weights : NULL;
 }
 
 void linear_sums(const struct prepared_support *support, size_t outputs, struct row row,

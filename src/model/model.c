@@ -30,7 +30,7 @@ bool model_reserve_support(csvm_context *context, csvm_model *model, size_t coun
     size_t columns = coefficient_count(decision->type, decision->class_count);
     double *block = pool_take_zeroed(context, &model->storage, columns * count, sizeof(double));
     decision->coefficients = pool_take(context, &model->storage, columns, sizeof(double *));
-    model->support = pool_take(context, &model->storage, count, sizeof *model->support);
+
     if (!context_ok(context))
         return false;
     decision->support_count = count;
@@ -92,7 +92,7 @@ static bool prepare_support(csvm_context *context, const csvm_model *model,
 {
     size_t count = model->decision.support_count;
     struct layout *layout = &prepared->layout;
-    if (!layout_fit(context, layout, model->formula.kind, model->support, count))
+    if (!layout_fit(context, layout, model->formula.kind, &model->support))
         return false;
     if (linear_pays(model, layout))
         return (prepared->weights = linear_weights(context, &prepared->storage, model, layout));
@@ -101,7 +101,7 @@ static bool prepare_support(csvm_context *context, const csvm_model *model,
         prepared->every_point[i] = (uint32_t)i;
     return prepared->every_point &&
            (precision == DOUBLE || measure_coefficients(context, &model->decision, prepared)) &&
-           points_build(context, &prepared->points, layout, precision, model->support, count);
+           points_build(context, &prepared->points, layout, precision, &model->support);
 }
 
 static struct prepared_support *prepared_new(csvm_context *context, const csvm_model *model,

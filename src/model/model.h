@@ -26,7 +26,7 @@ struct csvm_model {
     struct transform
         *transform; /* for rows to be predicted, or NULL; the support has been through it */
     const struct columns *columns; /* as the training data had them, or NULL */
-    struct row *support;
+    struct view support;
     uint32_t *support_rows;      /* where each came in the training data; NULL if loaded */
     size_t *steps, sub_problems; /* of the solver; likewise */
     _Atomic(struct prepared_support *) prepared[PRECISIONS]; /* made by the first prediction */
@@ -35,7 +35,7 @@ struct csvm_model {
 
 /* With labels, rho and class_support allocated and zeroed, but no support vectors yet. */
 csvm_model *model_new(csvm_context *context, csvm_type type, size_t classes);
-/* Allocates the support vectors' rows, and their coefficients as zeros. */
+/* Allocates the support vectors' coefficients, as zeros. */
 bool model_reserve_support(csvm_context *context, csvm_model *model, size_t count);
 void model_free(csvm_model *model);
 

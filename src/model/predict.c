@@ -138,16 +138,13 @@ static void predict_item(void *argument, size_t item)
     struct job *job = argument;
     size_t start = item * job->item_rows;
     size_t count = smaller(job->item_rows, job->count - start);
-    struct row rows[MOST_SUMMED_ROWS];
-    for (size_t i = 0; i < count; i++)
-        rows[i] = job->data->rows[row_at(job, start + i)];
-
+    struct view rows =
+        view_slice(view_select(data_view(job->data), job->which, job->count), start, count);
+    rows.transform = job->model->transform;
     struct scratch scratch = {job, start};
     struct pool pool = {0};
-    const struct transform *transform = job->model->transform;
-    if ((!transform || transform_rows(job->context, &pool, transform, rows, count)) &&
-        open_scratch(job, &scratch, &pool))
-        sum_rows(job->context, job->model, job->support, rows, count, decode_row, &scratch);
+    if (open_scratch(job, &scratch, &pool))
+        sum_rows(job->context, job->model, job->support, &rows, decode_row, &scratch);
     pool_free(&pool);
 }
 
@@ -168,9 +165,9 @@ static bool check_request(const struct job *job)
                     "arcs need a model of types 5 to 9, with a ring, that was trained with -b 1");
     if (job->predictions.arcs && !(job->predictions.coverage > 0 && job->predictions.coverage < 1))
         return fail(job->context, CSVM_BAD_OPTION, "an arc's coverage must be between 0 and 1");
-    if (model->formula.kind != CSVM_PRECOMPUTED)
+    if (!traits_of_kernel(&model->formula)->is_precomputed)
         return true;
-    size_t serial = largest_serial(model->support, model->decision.support_count);
+    size_t serial = largest_serial(&model->support);
     for (size_t at = 0; at < job->count; at++)
         if (!check_kernel_row(job->context, job->data, row_at(job, at), serial))
             return false;

@@ -13,7 +13,7 @@ static const double MOST_SINGLE_ERROR = 2.5e-4;
 struct summing {
     csvm_context *context;
     const csvm_model *model;
-    const struct row *rows;
+    const struct view *rows;
     size_t count, outputs;
     sums_receiver *receive;
     void *user;
@@ -36,7 +36,7 @@ static bool is_precise_enough(const csvm_model *model, const struct prepared_sup
 const struct prepared_support *support_for(csvm_context *context, const csvm_model *model,
                                            const csvm_data *data)
 {
-    if (data->is_single && kernel_has_gamma(model->formula.kind)) {
+    if (data->array.floats && traits_of_kernel(&model->formula)->has_gamma) {
         const struct prepared_support *single = model_prepare(context, model, SINGLE);
         if (!single || is_precise_enough(model, single, 0))
             return single;
@@ -96,7 +96,7 @@ static void sum_by_kernel(struct summing *summing, const struct prepared_support
     struct workspace workspace = {0};
     bool needs_double = simd && support &&
                         points_build(context, &points, &support->layout, support->points.precision,
-                                     summing->rows, summing->count) &&
+                                     summing->rows) &&
                         workspace_open(context, &workspace, simd, &points) &&
                         sum_tiles(summing, support, &workspace) > 0;
     workspace_close(&workspace);
@@ -107,20 +107,23 @@ static void sum_by_kernel(struct summing *summing, const struct prepared_support
 
 static void sum_by_weights(struct summing *summing, const struct prepared_support *support)
 {
+    struct cursor cursor = {summing->context};
     for (size_t row = 0; row < summing->count; row++) {
-        linear_sums(support, summing->outputs, summing->rows[row], summing->sums);
+        linear_sums(support, summing->outputs, view_row(summing->rows, row, &cursor),
+                    summing->sums);
         summing->receive(summing->user, row, summing->sums, 1);
     }
+    cursor_close(&cursor);
 }
 
 bool sum_rows(csvm_context *context, const csvm_model *model,
-              const struct prepared_support *support, const struct row *rows, size_t count,
+              const struct prepared_support *support, const struct view *rows,
               sums_receiver *receive, void *user)
 {
     const struct decision *decision = &model->decision;
     size_t outputs = output_count(decision->type, decision->class_count);
     struct pool pool = {0};
-    struct summing summing = {context, model, rows, count, outputs, receive, user};
+    struct summing summing = {context, model, rows, rows->count, outputs, receive, user};
     summing.sums =
         pool_take(context, &pool, outputs * tile_points(support->points.precision), sizeof(double));
     summing.column_sums = pool_take(

@@ -17,7 +17,7 @@ const struct prepared_support *support_for(csvm_context *context, const csvm_mod
 
 /* Calls `receive` once for each row, in no set order. */
 bool sum_rows(csvm_context *context, const csvm_model *model,
-              const struct prepared_support *support, const struct row *rows, size_t count,
+              const struct prepared_support *support, const struct view *rows,
               sums_receiver *receive, void *user);
 
 #endif

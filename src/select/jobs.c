@@ -25,8 +25,7 @@ static bool keep_preparation(const struct training *training, csvm_model *model)
     if (!training->transform)
         return true;
     model->transform = transform_copy(context, &model->storage, training->transform);
-    return model->transform &&
-           rows_own(context, &model->storage, model->support, model->decision.support_count);
+    return model->transform && view_own(context, &model->storage, &model->support);
 }
 
 static csvm_model *fit_all_rows(struct training *trunk, struct random *random, struct text *log)

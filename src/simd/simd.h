@@ -25,6 +25,13 @@ struct kernel_formula {
     double gamma, coef0;
 };
 
+/* What is summed over the features of two points, before a kernel's formula is applied. */
+enum measure {
+    DOT_PRODUCT,
+    SQUARED_DISTANCE, /* from the differences themselves, so that near points lose no digits */
+    MANHATTAN_DISTANCE
+};
+
 /* Points whose features are numbered 0, 1, ... with no gaps. */
 struct point_table {
     size_t features;
@@ -32,6 +39,8 @@ struct point_table {
     size_t *starts;  /* sparse: where each point begins in `values` and `slots`; NULL if dense */
     uint32_t *slots; /* sparse: the feature of each value, rising within a point */
     double *norms;   /* squared */
+    enum measure measure;
+    double *unseen; /* for a distance: each point's part of it from features that the table lacks */
 };
 
 /* Some of a table's points. */
@@ -45,6 +54,8 @@ struct point_list {
 struct tile {
     void *lines;
     void *norms;
+    void *offsets; /* where each distance starts */
+    struct point_list points;
     /* For sparse points of many features: each feature's line, or 0, a line of zeros, if no point
      * in the tile has it. NULL if every feature has the line of its own number. */
     uint32_t *line_of;
@@ -56,9 +67,9 @@ struct tile_loops {
     void (*pack)(struct tile *tile, struct point_list points);
     /* Must undo pack() before the next one. */
     void (*unpack)(struct tile *tile, struct point_list points);
-    /* rows[s][t] = (source s) . (tile point t) */
+    /* rows[s][t] = the table's measure of source s and tile point t */
     void (*dots)(const struct tile *tile, struct point_list sources, void *const *rows);
-    /* Turns those dot products into kernel values, in place or not. Reads only the tile's norms. */
+    /* Turns those into kernel values, in place or not. Reads only the tile's norms. */
     void (*apply)(const struct kernel_formula *formula, const struct tile *tile,
                   struct point_list sources, void *const *dots, void *const *rows);
     /* sums[k][t] += weights[k][s] * rows[s][t] for s = 0 ... count - 1 in turn, for 1 or 2 k. */

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "base/memory.h"
+#include "simd/formulas.h"
 #include "simd/vector.h"
 
 enum {
@@ -103,12 +104,42 @@ static void pack_sparse(real *lines, uint32_t *line_of, struct point_list points
     }
 }
 
+INLINE vector add_measure(enum measure measure, vector sum, real x, vector y)
+{
+    if (measure == DOT_PRODUCT)
+        return sum + x * y;
+    return measure == SQUARED_DISTANCE ? sum + (y - x) * (y - x) : sum + absolute(y - x);
+}
+
+INLINE double distance_term(enum measure measure, double difference)
+{
+    return measure == SQUARED_DISTANCE ? difference * difference : fabs(difference);
+}
+
+/* A sparse distance starts from the origin, and is then corrected at the source's features. */
+static void set_offsets(real *offsets, struct point_list points)
+{
+    const struct point_table *table = points.table;
+    const real *values = table->values;
+    for (size_t t = 0; t < TILE_POINTS; t++) {
+        uint32_t point = padded_point(points, t);
+        double sum = table->unseen[point];
+        for (size_t at = table->starts ? table->starts[point] : 0;
+             table->starts && at < table->starts[point + 1]; at++)
+            sum += distance_term(table->measure, values[at]);
+        offsets[t] = (real)sum;
+    }
+}
+
 static void pack(struct tile *tile, struct point_list points)
 {
+    tile->points = points;
     if (points.table->starts)
         pack_sparse(tile->lines, tile->line_of, points);
     else
         pack_dense(tile->lines, points);
+    if (points.table->measure != DOT_PRODUCT)
+        set_offsets(tile->offsets, points);
 }
 
 static void unpack(struct tile *tile, struct point_list points)
@@ -121,17 +152,30 @@ static void unpack(struct tile *tile, struct point_list points)
     }
 }
 
-INLINE void dense_patch(const real *lines, size_t features, const real *const *sources,
-                        real *const *rows, size_t lane)
+INLINE vector first_sum(enum measure measure, const struct tile *tile, size_t lane)
 {
-    vector sums[PATCH_ROWS][PATCH_VECTORS] = {0};
+    return measure == DOT_PRODUCT ? splat(0) : load((const real *)tile->offsets + lane);
+}
+
+INLINE void dense_patch(enum measure measure, const struct tile *tile, size_t features,
+                        const real *const *sources, real *const *rows, size_t lane)
+{
+    vector sums[PATCH_ROWS][PATCH_VECTORS];
+    UNROLLED
+    for (size_t s = 0; s < PATCH_ROWS; s++) {
+        UNROLLED
+        for (size_t v = 0; v < PATCH_VECTORS; v++)
+            sums[s][v] = first_sum(measure, tile, lane + v * LANES);
+    }
+    const real *lines = tile->lines;
     for (size_t feature = 0; feature < features; feature++) {
         const real *line = lines + feature * TILE_POINTS + lane;
         UNROLLED
         for (size_t s = 0; s < PATCH_ROWS; s++) {
             UNROLLED
             for (size_t v = 0; v < PATCH_VECTORS; v++)
-                sums[s][v] += sources[s][feature] * load(line + v * LANES);
+                sums[s][v] =
+                    add_measure(measure, sums[s][v], sources[s][feature], load(line + v * LANES));
         }
     }
     UNROLLED
@@ -142,7 +186,8 @@ INLINE void dense_patch(const real *lines, size_t features, const real *const *s
     }
 }
 
-static void dense_dots(const real *lines, struct point_list sources, void *const *rows)
+INLINE void dense_measures(enum measure measure, const struct tile *tile, struct point_list sources,
+                           void *const *rows)
 {
     for (size_t first = 0; first < sources.count; first += PATCH_ROWS) {
         const real *patch_sources[PATCH_ROWS];
@@ -153,104 +198,104 @@ static void dense_dots(const real *lines, struct point_list sources, void *const
             patch_rows[s] = rows[smaller(first + s, sources.count - 1)];
         }
         for (size_t lane = 0; lane < TILE_POINTS; lane += (size_t)PATCH_VECTORS * LANES)
-            dense_patch(lines, sources.table->features, patch_sources, patch_rows, lane);
+            dense_patch(measure, tile, sources.table->features, patch_sources, patch_rows, lane);
     }
 }
 
-INLINE void sparse_run(const real *lines, const uint32_t *line_of, const struct point_table *table,
-                       uint32_t source, real *run)
+INLINE void sparse_run(enum measure measure, const struct tile *tile, const uint32_t *line_of,
+                       const struct point_table *table, uint32_t source, size_t lane, real *row)
 {
     const real *values = table->values;
-    vector sums[RUN_VECTORS] = {0};
+    const real *lines = (const real *)tile->lines + lane;
+    vector sums[RUN_VECTORS];
+    UNROLLED
+    for (size_t v = 0; v < RUN_VECTORS; v++)
+        sums[v] = first_sum(measure, tile, lane + v * LANES);
     for (size_t at = table->starts[source]; at < table->starts[source + 1]; at++) {
         uint32_t slot = table->slots[at];
         const real *line = lines + (size_t)(line_of ? line_of[slot] : slot) * TILE_POINTS;
         UNROLLED
-        for (size_t v = 0; v < RUN_VECTORS; v++)
-            sums[v] += values[at] * load(line + v * LANES);
+        for (size_t v = 0; v < RUN_VECTORS; v++) {
+            vector y = load(line + v * LANES);
+            if (measure != DOT_PRODUCT)
+                sums[v] -= measure == SQUARED_DISTANCE ? y * y : absolute(y);
+            sums[v] = add_measure(measure, sums[v], values[at], y);
+        }
     }
     UNROLLED
     for (size_t v = 0; v < RUN_VECTORS; v++)
-        store(run + v * LANES, sums[v]);
+        store(row + lane + v * LANES, sums[v]);
 }
 
-INLINE void sparse_dots(const real *lines, const uint32_t *line_of, struct point_list sources,
-                        void *const *rows)
+static double merged_distance(const struct point_table *table, uint32_t point,
+                              const struct point_table *others, uint32_t other)
 {
-    for (size_t s = 0; s < sources.count; s++)
+    size_t i = table->starts[point];
+    size_t j = others->starts[other];
+    double sum = others->unseen[other];
+    while (i < table->starts[point + 1] || j < others->starts[other + 1]) {
+        uint32_t own = i < table->starts[point + 1] ? table->slots[i] : UINT32_MAX;
+        uint32_t theirs = j < others->starts[other + 1] ? others->slots[j] : UINT32_MAX;
+        double x = own <= theirs ? ((const real *)table->values)[i++] : 0;
+        double y = theirs <= own ? ((const real *)others->values)[j++] : 0;
+        sum += distance_term(table->measure, x - y);
+    }
+    return sum;
+}
+
+/* A sparse distance that is a small part of its offset has lost digits, and is worked out again. */
+static void redo_near_pairs(const struct tile *tile, const struct point_table *table,
+                            uint32_t source, real *row)
+{
+    const real near = BY_PRECISION(1.0F / 16, 1e-4);
+    const real *offsets = tile->offsets;
+    int is_any_near = 0;
+    for (size_t t = 0; t < TILE_POINTS; t++)
+        is_any_near |= row[t] < near * offsets[t];
+    for (size_t t = 0; is_any_near && t < TILE_POINTS; t++)
+        if (row[t] < near * offsets[t])
+            row[t] = t < tile->points.count
+                         ? (real)merged_distance(table, source, tile->points.table,
+                                                 tile->points.which[t])
+                         : 0;
+}
+
+INLINE void sparse_measures(enum measure measure, const struct tile *tile, const uint32_t *line_of,
+                            struct point_list sources, void *const *rows)
+{
+    for (size_t s = 0; s < sources.count; s++) {
         for (size_t lane = 0; lane < TILE_POINTS; lane += (size_t)RUN_VECTORS * LANES)
-            sparse_run(lines + lane, line_of, sources.table, sources.which[s],
-                       (real *)rows[s] + lane);
+            sparse_run(measure, tile, line_of, sources.table, sources.which[s], lane, rows[s]);
+        if (measure != DOT_PRODUCT)
+            redo_near_pairs(tile, sources.table, sources.which[s], rows[s]);
+    }
+}
+
+INLINE void measures(enum measure measure, const struct tile *tile, struct point_list sources,
+                     void *const *rows)
+{
+    if (!sources.table->starts)
+        dense_measures(measure, tile, sources, rows);
+    else if (tile->line_of)
+        sparse_measures(measure, tile, tile->line_of, sources, rows);
+    else
+        sparse_measures(measure, tile, NULL, sources, rows);
 }
 
 static void tile_dots(const struct tile *tile, struct point_list sources, void *const *rows)
 {
-    if (!sources.table->starts)
-        dense_dots(tile->lines, sources, rows);
-    else if (tile->line_of)
-        sparse_dots(tile->lines, tile->line_of, sources, rows);
+    if (sources.table->measure == DOT_PRODUCT)
+        measures(DOT_PRODUCT, tile, sources, rows);
+    else if (sources.table->measure == SQUARED_DISTANCE)
+        measures(SQUARED_DISTANCE, tile, sources, rows);
     else
-        sparse_dots(tile->lines, NULL, sources, rows);
-}
-
-/* exp(-gamma |x - y|^2), where |x - y|^2 = |x|^2 + |y|^2 - 2 x.y may round to just below 0. */
-static void apply_rbf(double gamma, const real *norms, struct point_list sources, void *const *dots,
-                      void *const *rows)
-{
-    vector scale = splat(-gamma * M_LOG2E);
-    for (size_t s = 0; s < sources.count; s++) {
-        real *row = rows[s];
-        const real *dot = dots[s];
-        real norm = (real)sources.table->norms[sources.which[s]];
-        UNROLLED
-        for (size_t t = 0; t < TILE_POINTS; t += LANES) {
-            vector distance = maximum((norm + load(norms + t)) - 2 * load(dot + t), splat(0));
-            store(row + t, exp2_of_negative(scale * distance));
-        }
-    }
-}
-
-INLINE vector power(vector base, int degree)
-{
-    vector result = splat(1);
-    for (; degree > 0; degree /= 2) {
-        if (degree % 2 == 1)
-            result *= base;
-        base *= base;
-    }
-    return result;
-}
-
-/* tanh |x| = (1 - e) / (1 + e) with e = exp(-2 |x|), which cannot overflow. */
-INLINE vector hyperbolic_tangent(vector x)
-{
-    vector_bits sign = (vector_bits)x & (vector_bits)splat(-0.0);
-    vector e = exp2_of_negative((vector)((vector_bits)x ^ sign) * (real)(-2 * M_LOG2E));
-    return (vector)((vector_bits)((1 - e) / (1 + e)) ^ sign);
-}
-
-static void apply_to_dots(struct kernel_formula formula, size_t count, void *const *dots,
-                          void *const *rows)
-{
-    for (size_t s = 0; s < count; s++) {
-        real *row = rows[s];
-        for (size_t t = 0; t < TILE_POINTS; t += LANES) {
-            vector x = (real)formula.gamma * load((const real *)dots[s] + t) + (real)formula.coef0;
-            store(row + t,
-                  formula.kind == CSVM_SIGMOID ? hyperbolic_tangent(x) : power(x, formula.degree));
-        }
-    }
+        measures(MANHATTAN_DISTANCE, tile, sources, rows);
 }
 
 static void apply(const struct kernel_formula *formula, const struct tile *tile,
                   struct point_list sources, void *const *dots, void *const *rows)
 {
-    if (formula->kind == CSVM_RBF)
-        apply_rbf(formula->gamma, tile->norms, sources, dots, rows);
-    else if (formula->kind != CSVM_LINEAR)
-        apply_to_dots(*formula, sources.count, dots, rows);
-    for (size_t s = 0; formula->kind == CSVM_LINEAR && dots != rows && s < sources.count; s++)
-        memmove(rows[s], dots[s], TILE_BYTES);
+    VECTOR_FORMS[formula->kind](formula, tile, sources, dots, rows);
 }
 
 INLINE double_vector load_as_doubles(const real *from)

@@ -31,18 +31,22 @@ typedef uint64_t real_bits;
 #include <immintrin.h>
 #define VECTOR_BYTES 64
 #define NATIVE_MAX BY_PRECISION(_mm512_max_ps, _mm512_max_pd)
+#define NATIVE_ROOT BY_PRECISION(_mm512_sqrt_ps, _mm512_sqrt_pd)
 #elif defined(__AVX2__)
 #include <immintrin.h>
 #define VECTOR_BYTES 32
 #define NATIVE_MAX BY_PRECISION(_mm256_max_ps, _mm256_max_pd)
+#define NATIVE_ROOT BY_PRECISION(_mm256_sqrt_ps, _mm256_sqrt_pd)
 #elif defined(__SSE2__)
 #include <emmintrin.h>
 #define VECTOR_BYTES 16
 #define NATIVE_MAX BY_PRECISION(_mm_max_ps, _mm_max_pd)
+#define NATIVE_ROOT BY_PRECISION(_mm_sqrt_ps, _mm_sqrt_pd)
 #else
 #include <arm_neon.h>
 #define VECTOR_BYTES 16
 #define NATIVE_MAX BY_PRECISION(vmaxnmq_f32, vmaxnmq_f64)
+#define NATIVE_ROOT BY_PRECISION(vsqrtq_f32, vsqrtq_f64)
 #endif
 
 #define LANES (VECTOR_BYTES * 8 / REAL_BITS)
@@ -100,6 +104,16 @@ INLINE vector_bits lane_numbers(void)
 INLINE vector maximum(vector a, vector b)
 {
     return NATIVE_MAX(a, b);
+}
+
+INLINE vector square_root(vector x)
+{
+    return NATIVE_ROOT(x);
+}
+
+INLINE vector absolute(vector x)
+{
+    return (vector)((vector_bits)x & ~(vector_bits)splat(-0.0));
 }
 
 /* The low halves of a and b, interleaved. */

@@ -307,7 +307,7 @@ START_TEST(parameter_checks_give_libsvms_strings_in_order)
     struct sample sample = usual_sample(C_SVC, 3);
     struct svm_problem problem = problem_of(&sample);
     struct svm_parameter parameter = {.svm_type = 77,
-                                      .kernel_type = 5,
+                                      .kernel_type = 7,
                                       .degree = -1,
                                       .gamma = -1,
                                       .p = -1,

@@ -35,67 +35,70 @@ MAKEFLAGS += --no-print-directory
 QUIET = $(if $(VERBOSE),,@echo "  $(1) $@";)
 
 PROGRAMS := svm-train svm-predict svm-scale svm-grid circular-codes
-LIBRARIES := libsvm.so.4 libsvm.a
 # Each after those that it uses.
 HEADERS := $(wildcard csvm_types.h) csvm.h $(wildcard csvm_frame.h)
 
-include scripts/flags.mk
-LINK = $(CC) $(CFLAGS) $(LDFLAGS) -pthread -fopenmp
-PROGRAM_LIBS := -Wl,--as-needed -lcsv -lm
+.DEFAULT_GOAL := all
+include scripts/flags.mk scripts/system.mk
+EXECUTABLES := $(PROGRAMS:%=%$(EXE))
+objects_first = $(filter %.o,$(1)) $(filter %.a,$(1))
+LINK = $(COMPILER) $(CFLAGS) $(LDFLAGS) $(SYSTEM_LDFLAGS) -pthread -fopenmp
+# Those that are files are among the prerequisites of a link.
+LIBS := $(filter -l%,$(UTF8PROC)) -lm
+PROGRAM_LIBS := $(PROGRAM_FLAGS) $(filter -l%,$(LIBCSV)) $(LIBS)
 
 # Each vector loop is compiled once for each instruction set and precision.
-SETS := baseline $(if $(filter x86_64%,$(shell $(CC) -dumpmachine 2>/dev/null)),avx2 avx512)
+SETS := baseline $(if $(filter x86_64%,$(TARGET)),avx2 avx512)
 LOOPS := $(wildcard src/simd/*_loops.c)
 VARIANTS := $(foreach set,$(SETS),$(set)_32 $(set)_64)
 
-CORE := $(filter-out src/cli/% src/search/% src/report/% $(LOOPS),$(wildcard src/*/*.c)) csvm.c svm.c
-OBJECTS := $(CORE:%.c=$(BUILD)/%.o) $(foreach variant,$(VARIANTS),$(LOOPS:%.c=$(BUILD)/%.$(variant).o))
-PORT_OBJECTS := $(BUILD)/src/port/posix.o
+CORE := $(filter-out src/cli/% src/search/% src/report/% src/port/% $(LOOPS),$(wildcard src/*/*.c)) \
+        $(PORT) csvm.c svm.c
+OBJECTS := $(CORE:%.c=$(BUILD)/%.o) $(foreach variant,$(VARIANTS),$(LOOPS:%.c=$(BUILD)/%.$(variant).o)) \
+           $(filter-out -l%,$(UTF8PROC))
 # svm-grid's own files, with one of the two ways of running chains: make MPI=1 for many machines.
 RANKS := $(if $(filter 1,$(MPI)),mpi,one)
 GRID_SOURCES := $(filter-out src/search/ranks_%,$(wildcard src/search/*.c))
-CLI_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard src/cli/*.c)) $(PORT_OBJECTS)
+CLI_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard src/cli/*.c) $(PROGRAM_PORT)) $(filter-out -l%,$(LIBCSV))
 
-.PHONY: FORCE all python setup demo paper bench install uninstall dist clean
+.PHONY: FORCE all built python setup demo paper bench install uninstall dist clean
 .DELETE_ON_ERROR:
 
-all: $(PROGRAMS) $(LIBRARIES)
+all: $(EXECUTABLES) $(LIBRARIES)
+built: $(addprefix $(BUILD)/,$(EXECUTABLES) $(SHARED))
 
-$(PROGRAMS) $(LIBRARIES): %: $(BUILD)/%
+$(EXECUTABLES) $(LIBRARIES): %: $(BUILD)/%
 	@rm -f $@ && cp $< $@
 
-# The package in python/ then works where it is. pip runs this too.
-python: python/circsvm/libsvm.so.4 python/circsvm/api.h
-python/circsvm/api.h: $(HEADERS)
-	@cat $^ > $@
-python/circsvm/libsvm.so.4: $(BUILD)/libsvm.so.4
+# The package in python/ then works where it is.
+python: python/circsvm/$(SHARED) python/circsvm/api.h
+python/circsvm/$(SHARED): $(BUILD)/$(SHARED)
 	@rm -f $@ && cp $< $@
+python/circsvm/api.h $(BUILD)/api.h: $(HEADERS)
+	@mkdir -p $(@D) && cat $^ > $@
 
-$(filter-out %/svm-grid,$(PROGRAMS:%=$(BUILD)/%)): %: %.o $(CLI_OBJECTS) $(BUILD)/libsvm.a
-	$(call QUIET,LD)$(LINK) $(filter %.o,$^) $(filter %.a,$^) $(PROGRAM_LIBS) -o $@
+$(filter-out %/svm-grid$(EXE),$(EXECUTABLES:%=$(BUILD)/%)): %$(EXE): %.o $(CLI_OBJECTS) $(OBJECTS)
+	$(call QUIET,LD)$(LINK) $(call objects_first,$^) $(PROGRAM_LIBS) -o $@
 
-$(BUILD)/svm-predict: $(patsubst %.c,$(BUILD)/%.o,$(wildcard src/report/*.c))
+$(BUILD)/svm-predict$(EXE): $(patsubst %.c,$(BUILD)/%.o,$(wildcard src/report/*.c))
 
-$(BUILD)/svm-grid-one $(BUILD)/svm-grid-mpi: $(BUILD)/svm-grid-%: $(BUILD)/svm-grid.o \
-    $(BUILD)/src/search/ranks_%.o $(GRID_SOURCES:%.c=$(BUILD)/%.o) $(CLI_OBJECTS) $(BUILD)/libsvm.a
-	$(call QUIET,LD)$(LINK) $^ $(PROGRAM_LIBS) -o $@
+$(BUILD)/svm-grid-one$(EXE) $(BUILD)/svm-grid-mpi$(EXE): $(BUILD)/svm-grid-%$(EXE): $(BUILD)/svm-grid.o \
+    $(BUILD)/src/search/ranks_%.o $(GRID_SOURCES:%.c=$(BUILD)/%.o) $(CLI_OBJECTS) $(OBJECTS)
+	$(call QUIET,LD)$(LINK) $(call objects_first,$^) $(PROGRAM_LIBS) -o $@
 
-$(BUILD)/svm-grid-mpi: private CC = $(MPICC)
-$(BUILD)/src/search/ranks_mpi.o: private CC = $(MPICC)
 $(BUILD)/src/search/ranks_mpi.o: | needs-mpi
 
 # Checked on every run, since MPI may have changed.
-$(BUILD)/svm-grid: $(BUILD)/svm-grid-$(RANKS) FORCE
+$(BUILD)/svm-grid$(EXE): $(BUILD)/svm-grid-$(RANKS)$(EXE) FORCE
 	@cmp -s $< $@ || { rm -f $@ && cp $< $@; }
 
-# It is never unloaded, since idle threads and the fork handler outlive a call.
-$(BUILD)/libsvm.so.4: $(OBJECTS)
-	$(call QUIET,LD)$(LINK) -shared -Wl,-soname,libsvm.so.4 -Wl,-z,nodelete $^ -lm -o $@
+$(BUILD)/$(SHARED): $(OBJECTS)
+	$(call QUIET,LD)$(LINK) $(SHARED_FLAGS) $^ $(LIBS) -o $@
 
 # One object with the inner names made local, so that they cannot clash with a program's own.
 $(BUILD)/libsvm.a: $(OBJECTS)
 	$(call QUIET,AR)$(CC) -r -nostdlib $^ -o $(BUILD)/libsvm.o
-	@$(shell $(CC) -print-prog-name=objcopy) --localize-hidden $(BUILD)/libsvm.o
+	@$(KEEP_ONLY_PUBLIC_NAMES) $(BUILD)/libsvm.o
 	@rm -f $@ && $(AR) rcs $@ $(BUILD)/libsvm.o
 
 $(BUILD)/src/cli/csv.o: | needs-build
@@ -111,10 +114,10 @@ $$(BUILD)/%.$(1)_$(2).o: %.c scripts/flags.mk | needs-library
 endef
 $(foreach set,$(SETS),$(foreach bits,32 64,$(eval $(call VARIANT_RULE,$(set),$(bits)))))
 
-NEEDS := $(addprefix needs-,library build test lint bench mpi paper thorough)
+NEEDS := $(addprefix needs-,library build test lint bench mpi paper thorough wheel ports)
 .PHONY: $(NEEDS)
 $(NEEDS): needs-%:
-	@CC="$(CC)" MPICC="$(MPICC)" sh scripts/packages.sh check $*
+	@CC="$(CC) $(SYSTEM_FLAGS) $(CPPFLAGS)" MPICC="$(MPICC)" sh scripts/packages.sh check $*
 
 setup:
 	@CC="$(CC)" MPICC="$(MPICC)" sh scripts/packages.sh install build $(if $(filter mpi,$(RANKS)),mpi) \
@@ -127,9 +130,9 @@ paper: python needs-paper
 	PYTHONPATH=python build/paper-tools/bin/python examples/paper/run.py --out build/paper \
 	    $(if $(DATA),--data "$(DATA)") $(if $(EDF),--edf "$(EDF)") $(if $(BCI),--bci "$(BCI)") $(PAPER_FLAGS)
 
-$(BUILD)/bench/kernel_peak.o: private CFLAGS += -march=native -ffp-contract=fast
+$(BUILD)/bench/kernel_peak.o: CFLAGS += -march=native -ffp-contract=fast
 $(BUILD)/kernel-peak: $(BUILD)/bench/kernel_peak.o $(OBJECTS)
-	$(call QUIET,LD)$(LINK) $^ -lm -o $@
+	$(call QUIET,LD)$(LINK) $^ $(LIBS) -o $@
 
 bench: all python needs-bench $(BUILD)/svm-grid-mpi $(BUILD)/kernel-peak
 	@test -n "$(DATA)" || { echo "Name the folder of data sets: make bench DATA=folder"; exit 1; }
@@ -138,7 +141,7 @@ bench: all python needs-bench $(BUILD)/svm-grid-mpi $(BUILD)/kernel-peak
 include scripts/install.mk scripts/lint.mk tests/tests.mk tests/thorough.mk
 
 clean:
-	rm -rf build $(PROGRAMS) $(LIBRARIES) python/circsvm/libsvm.* python/circsvm/api.h
+	rm -rf build $(EXECUTABLES) $(LIBRARIES) python/circsvm/libsvm.* python/circsvm/api.h
 
 -include $(wildcard $(BUILD)/*.d $(BUILD)/*/*.d $(BUILD)/*/*/*.d)
 endif

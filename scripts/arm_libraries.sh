@@ -1,5 +1,5 @@
 #!/bin/sh
-# arm_libraries.sh ROOT: unpacks Debian's aarch64 builds of Check and libcsv, and installs nothing.
+# arm_libraries.sh ROOT: unpacks Debian's aarch64 builds of Check, libcsv and utf8proc, and installs nothing.
 set -eu
 root=$1
 [ ! -e "$root/unpacked" ] || exit 0
@@ -11,7 +11,7 @@ apt() {
         -o Dir::State::Lists="$root/lists" -o Dir::State::Status="$root/status" -o Dir::Cache="$root" "$@"
 }
 apt update
-apt download check libsubunit0 libsubunit-dev libcsv3 libcsv-dev
+apt download check libsubunit0 libsubunit-dev libcsv3 libcsv-dev libutf8proc-dev
 for archive in *.deb; do
     dpkg-deb --extract "$archive" .
 done

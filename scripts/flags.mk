@@ -1,10 +1,11 @@
 # How C is compiled. Every object depends on this file, and on no other makefile.
+COMPILER = $(if $(filter %ranks_mpi.o %svm-grid-mpi$(EXE),$@),$(MPICC),$(CC))
 LANGUAGE := -std=c11 -D_GNU_SOURCE -pthread -fopenmp-simd -I. -Isrc
 WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wstrict-prototypes \
             -Wno-missing-field-initializers $(if $(WERROR),-Werror)
 
 # Outside the vector loops nothing is fused, so that binning and scaling round alike everywhere.
-COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(SYSTEM_FLAGS) -fPIC -fvisibility=hidden -ffp-contract=off \
+COMPILE = $(COMPILER) $(LANGUAGE) $(WARNINGS) $(SYSTEM_FLAGS) -fPIC -fvisibility=hidden -ffp-contract=off \
           -MMD -MP $(CPPFLAGS) $(CFLAGS)
 
 # For a vector loop, given its instruction set and the bits of its numbers.

@@ -14,14 +14,14 @@ install: all
 	install -m 755 $(PROGRAMS) "$(DESTDIR)$(BINDIR)"
 	install -m 644 $(PUBLIC_HEADERS) "$(DESTDIR)$(INCLUDEDIR)"
 	install -m 644 $(LIBRARIES) "$(DESTDIR)$(LIBDIR)"
-	ln -sf libsvm.so.4 "$(DESTDIR)$(LIBDIR)/libsvm.so"
+	ln -sf $(SHARED) "$(DESTDIR)$(LIBDIR)/$(LINKER_NAME)"
 	install -m 644 $(MAN_PAGES:%=man/%) "$(DESTDIR)$(MANDIR)/man1"
 	printf '%s\n' 'libdir=$(LIBDIR)' 'includedir=$(INCLUDEDIR)' '' 'Name: circsvm' \
 	    'Description: Support vector machines for labels on a ring, with the API of LIBSVM' \
 	    'Version: $(VERSION)' 'Cflags: -I"$${includedir}"' 'Libs: -L"$${libdir}" $(RUN_PATH)-lsvm' \
-	    'Libs.private: -fopenmp -lm' > "$(DESTDIR)$(LIBDIR)/pkgconfig/circsvm.pc"
+	    'Libs.private: -fopenmp $(LIBS)' > "$(DESTDIR)$(LIBDIR)/pkgconfig/circsvm.pc"
 	install -m 755 $(TOOLS:%=tools/%.py) "$(DESTDIR)$(TOOLDIR)"
-	sed 's|^PROGRAMS = .*|PROGRAMS = Path("$(BINDIR)")|; s|^LIBRARY = .*|LIBRARY = Path("$(LIBDIR)/libsvm.so.4")|' \
+	sed 's|^PROGRAMS = .*|PROGRAMS = Path("$(BINDIR)")|; s|^LIBRARY = .*|LIBRARY = Path("$(LIBDIR)/$(SHARED)")|' \
 	    tools/circsvm_programs.py > "$(DESTDIR)$(TOOLDIR)/circsvm_programs.py"
 	chmod 644 "$(DESTDIR)$(TOOLDIR)/circsvm_programs.py" "$(DESTDIR)$(LIBDIR)/pkgconfig/circsvm.pc"
 	for tool in $(filter-out grid,$(TOOLS)); do \
@@ -30,7 +30,7 @@ install: all
 
 uninstall:
 	rm -f $(PROGRAMS:%="$(DESTDIR)$(BINDIR)/%") $(PUBLIC_HEADERS:%="$(DESTDIR)$(INCLUDEDIR)/%") \
-	    $(LIBRARIES:%="$(DESTDIR)$(LIBDIR)/%") "$(DESTDIR)$(LIBDIR)/libsvm.so" \
+	    $(LIBRARIES:%="$(DESTDIR)$(LIBDIR)/%") "$(DESTDIR)$(LIBDIR)/$(LINKER_NAME)" \
 	    "$(DESTDIR)$(LIBDIR)/pkgconfig/circsvm.pc" $(MAN_PAGES:%="$(DESTDIR)$(MANDIR)/man1/%") \
 	    $(patsubst %,"$(DESTDIR)$(BINDIR)/svm-%",$(filter-out grid,$(TOOLS))) \
 	    $(TOOLS:%="$(DESTDIR)$(TOOLDIR)/%.py") "$(DESTDIR)$(TOOLDIR)/circsvm_programs.py"

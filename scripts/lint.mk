@@ -1,10 +1,10 @@
-C_FOLDERS := . src/* tests tests/clients tests/fuzz bench examples
+C_FOLDERS := . src/* tests tests/clients tests/fuzz tests/windows bench examples
 C_SOURCES := $(wildcard $(C_FOLDERS:%=%/*.c))
 PYTHON_TOOLS := build/lint-tools/bin
 TIDY = clang-tidy --quiet $(1) -- $(LANGUAGE) $(WARNINGS) \
        $$($(MPICC) --showme:incdirs | sed 's/[^ ][^ ]*/-isystem &/g')
 
-TIDY_GOALS := $(addprefix tidy/,$(filter-out $(LOOPS),$(C_SOURCES)))
+TIDY_GOALS := $(addprefix tidy/,$(filter-out $(LOOPS) src/port/windows% tests/windows/%,$(C_SOURCES)))
 LOOP_GOALS := $(addprefix tidy/,$(LOOPS))
 .PHONY: lint lint-format lint-layers lint-python $(TIDY_GOALS) $(LOOP_GOALS)
 

@@ -14,13 +14,8 @@ need() {
     "$@" >/dev/null 2>&1 || missing="$missing $package"
 }
 
-compiles() {
-    echo "$1" | ${CC:-cc} -pthread -x c - -o /dev/null
-}
-
-has_compiler() {
-    compiles '#include <pthread.h>
-        int main(void) { return 0; }'
+has_header() {
+    echo "#include <$1>" | ${CC:-cc} -E -x c -
 }
 
 need_python() {
@@ -31,14 +26,14 @@ list_system_packages() {
     case $1 in
     library)
         case ${CC:-cc} in
-        *clang*) need "clang binutils" has_compiler ;;
-        *) need "gcc libc6-dev" has_compiler ;;
+        *clang*) need "clang binutils" has_header pthread.h ;;
+        *) need "gcc libc6-dev" has_header pthread.h ;;
         esac
+        need libutf8proc-dev has_header utf8proc.h
         ;;
     build)
         list_system_packages library
-        need libcsv-dev compiles '#include <csv.h>
-            int main(void) { return 0; }'
+        need libcsv-dev has_header csv.h
         ;;
     thorough | test-thorough | fuzz | coverage)
         list_system_packages test

@@ -22,5 +22,5 @@ test-python: all python needs-test $(BUILD)/svm-grid-mpi
 
 # Some suites stand between the library and these functions, to count them or make them fail.
 $(BUILD)/run-tests: $(TEST_OBJECTS) $(OBJECTS) $(CLI_OBJECTS)
-	$(call QUIET,LD)$(LINK) $^ -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=pthread_create,--wrap=fsync \
+	$(call QUIET,LD)$(LINK) $(call objects_first,$^) -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=pthread_create,--wrap=fsync \
 	    $$(pkg-config --libs check) $(PROGRAM_LIBS) -o $@

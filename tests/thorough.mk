@@ -15,7 +15,7 @@ fuzz: needs-thorough
 
 $(FUZZ_TARGETS:%=$(BUILD)/fuzzer-%): $(BUILD)/fuzzer-%: $(BUILD)/tests/fuzz/%.o $(BUILD)/tests/fuzz/fuzz.o \
     $(GRID_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/src/search/ranks_one.o $(CLI_OBJECTS) $(OBJECTS)
-	$(call QUIET,LD)$(LINK) -fsanitize=fuzzer $^ $(PROGRAM_LIBS) -o $@
+	$(call QUIET,LD)$(LINK) -fsanitize=fuzzer $(call objects_first,$^) $(PROGRAM_LIBS) -o $@
 
 # A finding is left in the build folder, beside the fuzzer's log.
 $(FUZZ_RUNS): fuzz-%: $(BUILD)/fuzzer-%
@@ -41,6 +41,7 @@ test-aarch64: all needs-thorough
 	@sh scripts/arm_libraries.sh $(ARM_ROOT)
 	@PKG_CONFIG_LIBDIR=$(ARM_ROOT)/usr/lib/aarch64-linux-gnu/pkgconfig PKG_CONFIG_SYSROOT_DIR=$(ARM_ROOT) \
 	    $(MAKE) emulated CC=aarch64-linux-gnu-gcc BUILD=build/aarch64 \
+	    UTF8PROC=$(ARM_ROOT)/usr/lib/aarch64-linux-gnu/libutf8proc.a \
 	    CPPFLAGS=-I$(ARM_ROOT)/usr/include LDFLAGS=-L$(ARM_ROOT)/usr/lib/aarch64-linux-gnu \
 	    EMULATOR="qemu-aarch64 -L /usr/aarch64-linux-gnu -E LD_LIBRARY_PATH=$(ARM_ROOT)/usr/lib/aarch64-linux-gnu"
 	cd build/aarch64 && rows=$(abspath tests/data/models/classes.txt) && \

@@ -1,12 +1,10 @@
 #include "cli/markup.h"
 
-#include <locale.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
-#include <wchar.h>
-#include <wctype.h>
+#include <utf8proc.h>
 
 enum { LONGEST_MARKUP = 1024, REPLACEMENT = 0xFFFD };
 
@@ -23,24 +21,25 @@ void markup(csvm_output *output, const char *format, ...)
     csvm_output_text(output, text);
 }
 
+/* XML allows no control characters, nor some of the code points that Unicode leaves unassigned. */
+static bool is_printable(utf8proc_int32_t letter)
+{
+    utf8proc_category_t category = utf8proc_category(letter);
+    return category != UTF8PROC_CATEGORY_CC && category != UTF8PROC_CATEGORY_CN;
+}
+
 void markup_text(csvm_output *output, const char *text, size_t most)
 {
-    locale_t unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
-    locale_t previous = uselocale(unicode);
-    size_t left = strlen(text);
-    for (size_t length = 0; left > 0 && most > 0; left -= length, text += length, most--) {
-        wchar_t letter = 0;
-        length = mbrtowc(&letter, text, left, &(mbstate_t){0});
-        if (length > left || !iswprint((wint_t)letter))
+    for (; *text && most > 0; most--) {
+        utf8proc_int32_t letter = 0;
+        utf8proc_ssize_t length = utf8proc_iterate((const utf8proc_uint8_t *)text, -1, &letter);
+        if (length < 0 || !is_printable(letter))
             letter = REPLACEMENT;
-        length = length > left ? 1 : length;
-        markup(output, letter > '~' || strchr("<>&\"'", (int)letter) ? "&#%d;" : "%c", (int)letter);
+        text += length < 0 ? 1 : length;
+        markup(output, letter > '~' || strchr("<>&\"'", letter) ? "&#%d;" : "%c", letter);
     }
-    if (left > 0)
+    if (*text)
         markup(output, "&#8230;");
-    uselocale(previous);
-    if (unicode)
-        freelocale(unicode);
 }
 
 unsigned shade_colour(double shade)

@@ -4,6 +4,7 @@
 # make demo         forecasts wind direction
 # make test         the tests, plain and under the sanitizers
 # make test-thorough, make fuzz, make coverage: see tests/thorough.mk
+# make wheel, make windows, make macos: see scripts/ports.mk
 # make lint         formatting and static checks
 # make paper        the paper's experiments; see docs/paper.md
 # make bench DATA=folder
@@ -42,7 +43,7 @@ HEADERS := $(wildcard csvm_types.h) csvm.h $(wildcard csvm_frame.h)
 include scripts/flags.mk scripts/system.mk
 EXECUTABLES := $(PROGRAMS:%=%$(EXE))
 objects_first = $(filter %.o,$(1)) $(filter %.a,$(1))
-LINK = $(COMPILER) $(CFLAGS) $(LDFLAGS) $(SYSTEM_LDFLAGS) -pthread -fopenmp
+LINK = $(COMPILER) $(CFLAGS) $(LDFLAGS) $(SYSTEM_LDFLAGS) -pthread
 # Those that are files are among the prerequisites of a link.
 LIBS := $(filter -l%,$(UTF8PROC)) -lm
 PROGRAM_LIBS := $(PROGRAM_FLAGS) $(filter -l%,$(LIBCSV)) $(LIBS)
@@ -114,7 +115,7 @@ $$(BUILD)/%.$(1)_$(2).o: %.c scripts/flags.mk | needs-library
 endef
 $(foreach set,$(SETS),$(foreach bits,32 64,$(eval $(call VARIANT_RULE,$(set),$(bits)))))
 
-NEEDS := $(addprefix needs-,library build test lint bench mpi paper thorough wheel ports)
+NEEDS := $(addprefix needs-,library build test lint bench mpi paper thorough wheel ports macos)
 .PHONY: $(NEEDS)
 $(NEEDS): needs-%:
 	@CC="$(CC) $(SYSTEM_FLAGS) $(CPPFLAGS)" MPICC="$(MPICC)" sh scripts/packages.sh check $*
@@ -138,7 +139,7 @@ bench: all python needs-bench $(BUILD)/svm-grid-mpi $(BUILD)/kernel-peak
 	@test -n "$(DATA)" || { echo "Name the folder of data sets: make bench DATA=folder"; exit 1; }
 	@python3 bench/run.py --data "$(DATA)" $(BENCH_FLAGS)
 
-include scripts/install.mk scripts/lint.mk tests/tests.mk tests/thorough.mk
+include scripts/install.mk scripts/lint.mk tests/tests.mk tests/thorough.mk scripts/ports.mk
 
 clean:
 	rm -rf build $(EXECUTABLES) $(LIBRARIES) python/circsvm/libsvm.* python/circsvm/api.h

@@ -19,7 +19,7 @@ install: all
 	printf '%s\n' 'libdir=$(LIBDIR)' 'includedir=$(INCLUDEDIR)' '' 'Name: circsvm' \
 	    'Description: Support vector machines for labels on a ring, with the API of LIBSVM' \
 	    'Version: $(VERSION)' 'Cflags: -I"$${includedir}"' 'Libs: -L"$${libdir}" $(RUN_PATH)-lsvm' \
-	    'Libs.private: -fopenmp $(LIBS)' > "$(DESTDIR)$(LIBDIR)/pkgconfig/circsvm.pc"
+	    'Libs.private: -pthread $(LIBS)' > "$(DESTDIR)$(LIBDIR)/pkgconfig/circsvm.pc"
 	install -m 755 $(TOOLS:%=tools/%.py) "$(DESTDIR)$(TOOLDIR)"
 	sed 's|^PROGRAMS = .*|PROGRAMS = Path("$(BINDIR)")|; s|^LIBRARY = .*|LIBRARY = Path("$(LIBDIR)/$(SHARED)")|' \
 	    tools/circsvm_programs.py > "$(DESTDIR)$(TOOLDIR)/circsvm_programs.py"

@@ -43,6 +43,12 @@ list_system_packages() {
         need qemu-user command -v qemu-aarch64
         need gcovr command -v gcovr
         ;;
+    ports | *windows | *macos | test-wheel)
+        list_system_packages test
+        need gcc-mingw-w64-x86-64-posix command -v x86_64-w64-mingw32-gcc-posix
+        need "wine wine64" command -v wine
+        need debootstrap test -x /usr/sbin/debootstrap
+        ;;
     test*)
         list_system_packages mpi
         need "check pkg-config" pkg-config --exists check
@@ -64,7 +70,7 @@ list_system_packages() {
     mpi)
         need "libopenmpi-dev openmpi-bin" command -v "${MPICC:-mpicc}"
         ;;
-    paper)
+    paper | wheel)
         need_python
         ;;
     bench)
@@ -106,9 +112,10 @@ from_pypi() {
 
 for goal; do
     list_system_packages "$goal"
+    [ "$goal" != test-thorough ] || list_system_packages ports
 done
 if [ -n "$missing" ] && [ "$action" = check ]; then
-    echo "Missing package(s), by Debian's names:$missing. Run: make setup $*" | sed 's/ thorough$/ test-thorough/; s/ build$/ all/; s/ library$/ all/; s/ mpi$/ all MPI=1/' >&2
+    echo "Missing package(s), by Debian's names:$missing. Run: make setup $*" | sed 's/ thorough$/ test-thorough/; s/ ports$/ windows/; s/ build$/ all/; s/ library$/ all/; s/ mpi$/ all MPI=1/' >&2
     exit 1
 fi
 [ -z "$missing" ] || install_system_packages
@@ -117,5 +124,11 @@ for goal; do
     test* | coverage) from_pypi test-tools test $(cat tests/requirements.txt) ;;
     paper) from_pypi paper-tools paper $(cat examples/paper/requirements.txt) ;;
     lint) from_pypi lint-tools lint $(cat scripts/lint-requirements.txt) ;;
+    esac
+    case $goal in
+    wheel* | test-wheel) from_pypi wheel-tools wheel $(cat scripts/wheel-requirements.txt) ;;
+    esac
+    case $goal in
+    *macos | test-thorough) from_pypi zig-tools macos ziglang ;;
     esac
 done

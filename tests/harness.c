@@ -1,12 +1,9 @@
 #include "harness.h"
 
-#include <ftw.h>
-#include <limits.h>
-#include <malloc.h>
 #include <stdarg.h>
-#include <unistd.h>
 
 #include "simd/simd.h"
+#include "workplace.h"
 
 struct possession {
     void *object;
@@ -15,71 +12,29 @@ struct possession {
 };
 
 struct transcript {
-    FILE *stream;
     char *text;
-    size_t length, taken;
+    size_t length;
 };
 
 csvm_context *test_context;
 
-static char run_folder[PATH_MAX], data_folder[PATH_MAX];
 static struct possession *newest;
 static struct transcript log_heard, warnings_heard;
 
-static void give_up(const char *what)
-{
-    perror(what);
-    exit(EXIT_FAILURE);
-}
-
-void harness_open(void)
-{
-    const char *temporary = getenv("TMPDIR");
-    snprintf(run_folder, sizeof run_folder, "%s/circsvm-tests-XXXXXX",
-             temporary ? temporary : "/tmp");
-    if (!realpath("tests/data", data_folder))
-        give_up("tests/data");
-    if (!mkdtemp(run_folder))
-        give_up(run_folder);
-}
-
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
-{
-    (void)status, (void)kind, (void)walk;
-    return remove(path);
-}
-
-void harness_close(void)
-{
-    if (nftw(run_folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS) != 0)
-        give_up(run_folder);
-}
-
 static void transcribe(void *user, const char *text)
 {
-    fputs(text, ((struct transcript *)user)->stream);
-}
-
-static void close_transcript(void *object)
-{
-    struct transcript *transcript = object;
-    fclose(transcript->stream);
-    free(transcript->text);
-}
-
-static struct transcript *open_transcript(struct transcript *transcript)
-{
-    transcript->taken = 0;
-    transcript->stream = open_memstream(&transcript->text, &transcript->length);
-    require(transcript->stream, "no memory");
-    return until_end(transcript, close_transcript);
+    struct transcript *transcript = user;
+    size_t length = strlen(text);
+    transcript->text = realloc(transcript->text, transcript->length + length + 1);
+    require(transcript->text, "no memory");
+    memcpy(transcript->text + transcript->length, text, length + 1);
+    transcript->length += length;
 }
 
 static const char *take_news(struct transcript *transcript)
 {
-    fflush(transcript->stream);
-    const char *news = format("%s", transcript->text + transcript->taken);
-    transcript->taken = transcript->length;
+    const char *news = transcript->text ? until_end(transcript->text, free) : "";
+    *transcript = (struct transcript){0};
     return news;
 }
 
@@ -95,19 +50,17 @@ const char *take_warnings(void)
 
 void harness_set_up(void)
 {
-    char *folder = format("%s/XXXXXX", run_folder);
-    require(mkdtemp(folder) && chdir(folder) == 0 &&
-                symlink(format("%s/inputs", data_folder), "inputs") == 0 &&
-                symlink(format("%s/models", data_folder), "models") == 0,
-            "cannot prepare %s", folder);
+    workplace_enter();
     test_context = csvm_context_new();
     require(test_context, "no memory");
-    csvm_context_set_log(test_context, transcribe, open_transcript(&log_heard));
-    csvm_context_set_warnings(test_context, transcribe, open_transcript(&warnings_heard));
+    csvm_context_set_log(test_context, transcribe, &log_heard);
+    csvm_context_set_warnings(test_context, transcribe, &warnings_heard);
 }
 
 void harness_tear_down(void)
 {
+    take_log();
+    take_warnings();
     while (newest) {
         struct possession *last = newest;
         newest = last->older;
@@ -129,7 +82,7 @@ void *until_end(void *object, void (*release)(void *))
 
 void *scratch(size_t count, size_t size)
 {
-    void *memory = until_end(memalign(WIDEST_VECTOR, count > 0 ? count * size : 1), free);
+    void *memory = workplace_aligned(WIDEST_VECTOR, count > 0 ? count * size : 1);
     return memset(memory, 0, count * size);
 }
 

@@ -44,9 +44,7 @@
 
 extern csvm_context *test_context;
 
-/* Around the whole run, and around each test. */
-void harness_open(void);
-void harness_close(void);
+/* Around each test. */
 void harness_set_up(void);
 void harness_tear_down(void);
 

@@ -1,6 +1,6 @@
 /* Runs every suite, each test in a process of its own. CK_RUN_SUITE=name runs just one. */
-#include "shell.h"
 #include "suites.h"
+#include "workplace.h"
 
 enum { TIMEOUT_SECONDS = 300 };
 
@@ -19,17 +19,17 @@ void register_suite(const char *name, void (*add_tests)(TCase *))
     srunner_add_suite(runner, suite);
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
-    if (!shell_find_programs()) {
+    (void)argc, (void)argv;
+    if (!workplace_open()) {
         fputs("CIRCSVM_PROGRAMS must be the full path of the programs' folder: use make test-c\n",
               stderr);
         return EXIT_FAILURE;
     }
-    harness_open();
     srunner_run_all(runner, CK_ENV);
     bool passed = srunner_ntests_run(runner) > 0 && srunner_ntests_failed(runner) == 0;
     srunner_free(runner);
-    harness_close();
+    workplace_close();
     return passed ? EXIT_SUCCESS : EXIT_FAILURE;
 }

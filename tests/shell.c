@@ -1,38 +1,13 @@
 #include "shell.h"
 
-#include <limits.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-static bool prepend(const char *variable, const char *first)
-{
-    const char *rest = getenv(variable);
-    char *value = NULL;
-    if (asprintf(&value, "%s:%s", first, rest ? rest : "") < 0)
-        return false;
-    bool ok = setenv(variable, value, 1) == 0;
-    free(value);
-    return ok;
-}
-
-bool shell_find_programs(void)
-{
-    const char *folder = getenv("CIRCSVM_PROGRAMS");
-    if (!folder || *folder != '/')
-        return false;
-    char trainer[PATH_MAX];
-    snprintf(trainer, sizeof trainer, "%s/svm-train", folder);
-    /* A sanitizer's usual exit status is 1, which would pass for a refusal. */
-    return access(trainer, X_OK) == 0 && prepend("PATH", folder) &&
-           prepend("ASAN_OPTIONS", "exitcode=99") && prepend("UBSAN_OPTIONS", "exitcode=99");
-}
+#include "workplace.h"
 
 static struct printed run(const char *command, int expected)
 {
-    int status = system(format("{ %s\n} </dev/null >.stdout 2>.stderr", command));
+    int status = workplace_run(format("{ %s\n} </dev/null >.stdout 2>.stderr", command));
     struct printed printed = {read_file(".stdout"), read_file(".stderr")};
-    require(WIFEXITED(status) && WEXITSTATUS(status) == expected, "%s: exit %d, not %d: %.900s",
-            command, WIFEXITED(status) ? WEXITSTATUS(status) : -1, expected, printed.err);
+    require(status == expected, "%s: exit %d, not %d: %.900s", command, status, expected,
+            printed.err);
     /* The status of a pipeline is only that of its last program. */
     require(!strstr(printed.err, "Sanitizer") && !strstr(printed.err, "runtime error"),
             "%s: %.900s", command, printed.err);

@@ -8,9 +8,6 @@ struct printed {
     const char *out, *err;
 };
 
-/* Puts the folder that CIRCSVM_PROGRAMS names first on the PATH. False if they are not there. */
-bool shell_find_programs(void);
-
 /* These require exit status 0, and 1. */
 struct printed succeeds(const char *command);
 struct printed fails(const char *command);

@@ -8,9 +8,6 @@
 
 #include "base/parallel.h"
 
-void csvm_set_thread_limit(int threads);
-int csvm_thread_limit(void);
-
 enum { THREADS = 4, OUTER = 7, INNER = 50 };
 
 static atomic_int threads_started, threads_allowed = MOST_THREADS;

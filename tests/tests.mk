@@ -21,6 +21,7 @@ test-python: all python needs-test $(BUILD)/svm-grid-mpi
 	PYTHONPATH=$(abspath python):$(abspath examples/paper) build/test-tools/bin/python -m pytest -q tests
 
 # Some suites stand between the library and these functions, to count them or make them fail.
+WRAP_ALLOCATOR := -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc
 $(BUILD)/run-tests: $(TEST_OBJECTS) $(OBJECTS) $(CLI_OBJECTS)
-	$(call QUIET,LD)$(LINK) $(call objects_first,$^) -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=pthread_create,--wrap=fsync \
+	$(call QUIET,LD)$(LINK) $(call objects_first,$^) $(WRAP_ALLOCATOR) -Wl,--wrap=pthread_create,--wrap=fsync \
 	    $$(pkg-config --libs check) $(PROGRAM_LIBS) -o $@

@@ -8,7 +8,7 @@ OTHER_MACHINES := test-threads test-clang test-no-avx test-aarch64
 .PHONY: fuzz $(FUZZ_RUNS) test-thorough $(OTHER_MACHINES) emulated coverage
 
 test-thorough: needs-thorough
-	@for goal in $(OTHER_MACHINES) fuzz; do $(MAKE) $$goal || exit; done
+	@for goal in $(OTHER_MACHINES) test-windows macos fuzz; do $(MAKE) $$goal || exit; done
 
 fuzz: needs-thorough
 	@$(MAKE) $(FUZZ_RUNS) CC=clang BUILD=build/fuzz CFLAGS="$(SANITIZE) -fsanitize=fuzzer-no-link"

@@ -6,6 +6,7 @@
 /* These come first, so that the names below do not change what they declare. */
 #include <fcntl.h>
 #include <limits.h>
+#include <math.h>
 #include <pthread.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -17,6 +18,16 @@
 #undef PATH_MAX
 #define PATH_MAX 4096
 #define O_CLOEXEC _O_NOINHERIT
+
+/* MinGW's own go through the slow x87 unit. */
+#undef isnan
+#undef isinf
+#undef isfinite
+#undef signbit
+#define isnan __builtin_isnan
+#define isinf __builtin_isinf
+#define isfinite __builtin_isfinite
+#define signbit __builtin_signbit
 
 typedef int uid_t, gid_t;
 

@@ -1,0 +1,3 @@
+/* So that a suite compiles though one of its tests forks. skipped.txt lists those tests. */
+#define check_fork() (-1)
+#define waitpid(child, status, options) (-1)

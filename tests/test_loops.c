@@ -129,16 +129,16 @@ static void *draw_array(struct trial *trial, double least, double most)
     return array;
 }
 
-static void *draw_bars(struct trial *trial)
+static void *draw_masks(struct trial *trial)
 {
-    void *bars = draw_array(trial, 0, 0);
+    void *masks = draw_array(trial, 0, 0);
     for (size_t i = 0; i < trial->lanes.length; i++)
         if (i == 0 || draw_below(&trial->seed, 3) == 0)
-            set_real(trial->variant.precision, bars, i, barred_score(trial->variant.precision));
-    return bars;
+            set_real(trial->variant.precision, masks, i, masked_score(trial->variant.precision));
+    return masks;
 }
 
-/* Variable 0 is barred both ways, and its slope is the greatest. */
+/* Variable 0 is masked both ways, and its gradient is the least. */
 static struct trial draw_trial(int number)
 {
     struct variant variant = variant_of(number / COUNT(BLOCK_LENGTHS));
@@ -146,12 +146,12 @@ static struct trial draw_trial(int number)
                           variant.simd->block[variant.precision],
                           {BLOCK_LENGTHS[number % COUNT(BLOCK_LENGTHS)]},
                           .seed = (uint64_t)number};
-    trial.lanes.slope = draw_array(&trial, -1, 1);
+    trial.lanes.gradient = draw_array(&trial, -1, 1);
     trial.lanes.diagonal = draw_array(&trial, 1, 2);
-    trial.lanes.rise_bar = draw_bars(&trial);
-    trial.lanes.fall_bar = draw_bars(&trial);
+    trial.lanes.rise_mask = draw_masks(&trial);
+    trial.lanes.fall_mask = draw_masks(&trial);
     trial.row = draw_array(&trial, -0.8, 0.8);
-    set_real(variant.precision, trial.lanes.slope, 0, 1.5);
+    set_real(variant.precision, trial.lanes.gradient, 0, -1.5);
     return trial;
 }
 
@@ -167,19 +167,21 @@ typedef double scorer(const struct trial *trial, size_t j);
 
 static double rise_score(const struct trial *trial, size_t j)
 {
-    return at(trial, trial->lanes.rise_bar, j) < 0 ? -INFINITY : at(trial, trial->lanes.slope, j);
+    return at(trial, trial->lanes.rise_mask, j) < 0 ? -INFINITY
+                                                    : -at(trial, trial->lanes.gradient, j);
 }
 
 static double fall_score(const struct trial *trial, size_t j)
 {
-    return at(trial, trial->lanes.fall_bar, j) < 0 ? -INFINITY : -at(trial, trial->lanes.slope, j);
+    return at(trial, trial->lanes.fall_mask, j) < 0 ? -INFINITY
+                                                    : at(trial, trial->lanes.gradient, j);
 }
 
 /* Twice what the objective gains if variable 0 rises as j falls. */
 static double opposite_score(const struct trial *trial, size_t j)
 {
     const struct block_lanes *lanes = &trial->lanes;
-    double rate = fmax(0, at(trial, lanes->slope, 0) + fall_score(trial, j));
+    double rate = fmax(0, fall_score(trial, j) - at(trial, lanes->gradient, 0));
     return rate * rate /
            (at(trial, lanes->diagonal, 0) + at(trial, lanes->diagonal, j) -
             2 * at(trial, trial->row, j));
@@ -192,11 +194,11 @@ static double free_score(const struct trial *trial, size_t j)
     double a = at(trial, lanes->diagonal, 0);
     double b = at(trial, trial->row, j);
     double c = at(trial, lanes->diagonal, j);
-    double first = at(trial, lanes->slope, 0);
-    double second = at(trial, lanes->slope, j);
+    double first = -at(trial, lanes->gradient, 0);
+    double second = -at(trial, lanes->gradient, j);
     double move_first = (c * first - b * second) / (a * c - b * b);
     double move_second = (a * second - b * first) / (a * c - b * b);
-    if (at(trial, move_second > 0 ? lanes->rise_bar : lanes->fall_bar, j) < 0)
+    if (at(trial, move_second > 0 ? lanes->rise_mask : lanes->fall_mask, j) < 0)
         return 0;
     return first * move_first + second * move_second - first * first / a;
 }
@@ -224,15 +226,15 @@ START_TEST(orient_matches_the_plain_loop)
 }
 END_TEST
 
-START_TEST(a_step_updates_the_slopes_and_finds_the_steepest)
+START_TEST(a_step_updates_the_gradients_and_finds_the_steepest)
 {
     struct trial trial = draw_trial(_i);
     const void *other = draw_array(&trial, -1, 1);
-    const double *before = as_doubles(&trial, trial.lanes.slope);
+    const double *before = as_doubles(&trial, trial.lanes.gradient);
     struct steepest steepest = trial.loops->step(&trial.lanes, trial.row, 0.3, other, -0.2);
     for (size_t j = 0; j < trial.lanes.length; j++)
-        require_near(at(&trial, trial.lanes.slope, j),
-                     before[j] - 0.3 * at(&trial, trial.row, j) + 0.2 * at(&trial, other, j),
+        require_near(at(&trial, trial.lanes.gradient, j),
+                     before[j] + 0.3 * at(&trial, trial.row, j) - 0.2 * at(&trial, other, j),
                      trial.variant.budget);
     require_best(&trial, rise_score, steepest.rise);
     require_best(&trial, fall_score, steepest.fall);
@@ -264,7 +266,7 @@ SUITE(loops)
     tcase_add_loop_test(tests, kernel_values_match_the_plain_kernel, 0, variants);
     tcase_add_loop_test(tests, exp_and_tanh_hold_over_their_whole_range, 0, variants);
     tcase_add_loop_test(tests, orient_matches_the_plain_loop, 0, trials);
-    tcase_add_loop_test(tests, a_step_updates_the_slopes_and_finds_the_steepest, 0, trials);
+    tcase_add_loop_test(tests, a_step_updates_the_gradients_and_finds_the_steepest, 0, trials);
     tcase_add_loop_test(tests, partners_gain_the_most, 0, trials);
     tcase_add_test(tests, instruction_sets_are_found_by_name);
 }

@@ -105,6 +105,24 @@ double matrix_error(const struct matrix *matrix, enum precision precision)
                         store->layout.cost);
 }
 
+static double norm_at(const struct matrix *matrix, uint32_t point)
+{
+    enum precision first = matrix->formula.kind == CSVM_LINEAR ? DOUBLE : SINGLE;
+    return matrix->store->editions[first].points.table.norms[point];
+}
+
+double matrix_error_at(const struct matrix *matrix, uint32_t point)
+{
+    const struct store *store = matrix->store;
+    return kernel_error(&matrix->formula, DOUBLE, store->editions[DOUBLE].points.table.norms[point],
+                        store->layout.cost);
+}
+
+double matrix_size_at(const struct matrix *matrix, uint32_t point)
+{
+    return kernel_size(&matrix->formula, norm_at(matrix, point));
+}
+
 double matrix_nanoseconds(const struct matrix *matrix, double values)
 {
     return layout_nanoseconds(&matrix->store->layout, values);

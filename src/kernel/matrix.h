@@ -25,6 +25,10 @@ bool matrix_prepare(struct matrix *matrix, enum precision precision);
 /* The rounding error to expect in one value; infinite if the precision cannot hold the values. */
 double matrix_error(const struct matrix *matrix, enum precision precision);
 
+/* The same in double, and the size of the values, for one point with others like it. */
+double matrix_error_at(const struct matrix *matrix, uint32_t point);
+double matrix_size_at(const struct matrix *matrix, uint32_t point);
+
 /* Whether some value is too large even for a double, once that precision is prepared. */
 bool matrix_overflows(const struct matrix *matrix);
 

@@ -1,4 +1,4 @@
-/* The passes of a pair step over a small quadratic program. See simd.h for the contracts.
+/* The passes of an SMO step over a small quadratic program. See simd.h for the contracts.
  *
  * A search for the best score writes each index over the score's lowest bits, so that one running
  * maximum finds both. */
@@ -44,18 +44,18 @@ static void orient(void *row, size_t length, double shift, double x, double y, c
 static struct steepest step(const struct block_lanes *lanes, const void *row_a, double step_a,
                             const void *row_b, double step_b)
 {
-    real *slopes = lanes->slope;
-    const real *rise_bar = lanes->rise_bar;
-    const real *fall_bar = lanes->fall_bar;
+    real *gradients = lanes->gradient;
+    const real *rise_mask = lanes->rise_mask;
+    const real *fall_mask = lanes->fall_mask;
     vector best_rise = no_score();
     vector best_fall = no_score();
     vector_bits indices = lane_numbers();
     for (size_t j = 0, length = lanes->length; j < length; j += LANES, indices += LANES) {
-        vector slope = load(slopes + j) - ((real)step_a * load((const real *)row_a + j) +
-                                           (real)step_b * load((const real *)row_b + j));
-        store(slopes + j, slope);
-        best_rise = keep_best(best_rise, load(rise_bar + j) + slope, indices);
-        best_fall = keep_best(best_fall, load(fall_bar + j) - slope, indices);
+        vector gradient = load(gradients + j) + ((real)step_a * load((const real *)row_a + j) +
+                                                 (real)step_b * load((const real *)row_b + j));
+        store(gradients + j, gradient);
+        best_rise = keep_best(best_rise, load(rise_mask + j) - gradient, indices);
+        best_fall = keep_best(best_fall, load(fall_mask + j) + gradient, indices);
     }
     return (struct steepest){best_index(best_rise), best_index(best_fall)};
 }
@@ -75,14 +75,14 @@ INLINE real least_curvature(real diagonal)
 
 static size_t opposite_partner(const struct block_lanes *lanes, size_t first, const void *row)
 {
-    const real *slope = lanes->slope;
+    const real *gradient = lanes->gradient;
     const real *diagonal = lanes->diagonal;
-    const real *fall_bar = lanes->fall_bar;
+    const real *fall_mask = lanes->fall_mask;
     real least = least_curvature(diagonal[first]);
     vector best = no_score();
     vector_bits indices = lane_numbers();
     for (size_t j = 0; j < lanes->length; j += LANES, indices += LANES) {
-        vector rate = (slope[first] - load(slope + j)) + load(fall_bar + j);
+        vector rate = (load(gradient + j) - gradient[first]) + load(fall_mask + j);
         vector curvature = (diagonal[first] + load(diagonal + j)) - 2 * load((const real *)row + j);
         best = keep_best(best, gain(rate, curvature, least), indices);
     }
@@ -92,10 +92,10 @@ static size_t opposite_partner(const struct block_lanes *lanes, size_t first, co
 /* If `first` follows j so as to stay at its own optimum, it moves by -ratio for each unit of j. */
 static size_t free_partner(const struct block_lanes *lanes, size_t first, const void *row)
 {
-    const real *slope = lanes->slope;
+    const real *gradient = lanes->gradient;
     const real *diagonal = lanes->diagonal;
-    const real *rise_bar = lanes->rise_bar;
-    const real *fall_bar = lanes->fall_bar;
+    const real *rise_mask = lanes->rise_mask;
+    const real *fall_mask = lanes->fall_mask;
     real least = least_curvature(diagonal[first]);
     real inverse = 1 / (diagonal[first] > least ? diagonal[first] : least);
     vector best = no_score();
@@ -103,15 +103,15 @@ static size_t free_partner(const struct block_lanes *lanes, size_t first, const 
     for (size_t j = 0; j < lanes->length; j += LANES, indices += LANES) {
         vector coupling = load((const real *)row + j);
         vector ratio = coupling * inverse;
-        vector net = load(slope + j) - ratio * slope[first];
-        vector rate = maximum(load(rise_bar + j) + net, load(fall_bar + j) - net);
+        vector net = load(gradient + j) - ratio * gradient[first];
+        vector rate = maximum(load(rise_mask + j) - net, load(fall_mask + j) + net);
         best = keep_best(best, gain(rate, load(diagonal + j) - ratio * coupling, least), indices);
     }
     return best_index(best);
 }
 
-INLINE void subtract_run(real *slope, const void *const *rows, const double *steps, size_t count,
-                         size_t first, size_t vectors)
+INLINE void add_run(real *gradient, const void *const *rows, const double *steps, size_t count,
+                    size_t first, size_t vectors)
 {
     vector sums[RUN_VECTORS] = {0};
     for (size_t s = 0; s < count; s++) {
@@ -121,18 +121,18 @@ INLINE void subtract_run(real *slope, const void *const *rows, const double *ste
     }
     UNROLLED
     for (size_t v = 0; v < vectors; v++)
-        store(slope + first + v * LANES, load(slope + first + v * LANES) - sums[v]);
+        store(gradient + first + v * LANES, load(gradient + first + v * LANES) + sums[v]);
 }
 
-static void subtract_rows(const struct block_lanes *lanes, const void *const *rows,
-                          const double *steps, size_t count)
+static void add_rows(const struct block_lanes *lanes, const void *const *rows, const double *steps,
+                     size_t count)
 {
     size_t j = 0;
     for (; j + RUN_VECTORS * LANES <= lanes->length; j += RUN_VECTORS * LANES)
-        subtract_run(lanes->slope, rows, steps, count, j, RUN_VECTORS);
+        add_run(lanes->gradient, rows, steps, count, j, RUN_VECTORS);
     for (; j < lanes->length; j += LANES)
-        subtract_run(lanes->slope, rows, steps, count, j, 1);
+        add_run(lanes->gradient, rows, steps, count, j, 1);
 }
 
 const struct block_loops VARIANT(block_loops) = {orient, step, opposite_partner, free_partner,
-                                                 subtract_rows};
+                                                 add_rows};

@@ -58,8 +58,8 @@ static void solve(const struct triangle *factor, double *x)
 
 /* Closing the gap leaves one entry below the diagonal in each later row, and a Givens rotation of
  * that row with the one above clears it. */
-static void remove_column(struct triangle *factor, size_t column, double *const *riders,
-                          size_t rider_count)
+static void remove_column(struct triangle *factor, size_t column, double *const *solutions,
+                          size_t solution_count)
 {
     size_t size = --factor->size;
     for (size_t i = 0; i <= column; i++) {
@@ -80,10 +80,10 @@ static void remove_column(struct triangle *factor, size_t column, double *const 
             store(lower + j, cosine * below - sine * above);
         }
         lower[i] = 0;
-        for (size_t r = 0; r < rider_count; r++) {
-            double above = riders[r][i];
-            riders[r][i] = cosine * above + sine * riders[r][i + 1];
-            riders[r][i + 1] = cosine * riders[r][i + 1] - sine * above;
+        for (size_t r = 0; r < solution_count; r++) {
+            double above = solutions[r][i];
+            solutions[r][i] = cosine * above + sine * solutions[r][i + 1];
+            solutions[r][i + 1] = cosine * solutions[r][i + 1] - sine * above;
         }
     }
 }

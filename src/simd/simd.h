@@ -82,9 +82,9 @@ struct tile_loops {
 /* A small quadratic program. Its arrays are aligned, and `length` fills whole widest vectors. */
 struct block_lanes {
     size_t length;
-    void *slope; /* how fast the objective falls as each variable rises */
+    void *gradient; /* how fast the objective rises with each variable */
     void *diagonal;
-    void *rise_bar, *fall_bar; /* 0 where the variable may move that way, else barred_score() */
+    void *rise_mask, *fall_mask; /* 0 where the variable may move that way, else masked_score() */
 };
 
 struct steepest {
@@ -95,17 +95,17 @@ struct block_loops {
     /* row[j] = (row[j] + shift) * (x * xs[j] + y * ys[j]) */
     void (*orient)(void *row, size_t length, double shift, double x, double y, const void *xs,
                    const void *ys);
-    /* slope -= step_a * row_a + step_b * row_b; then finds the best variable to raise and to lower,
-     * to within 2^-12 of its slope. If all are barred, so is the result. */
+    /* gradient += step_a * row_a + step_b * row_b; then finds the best variable to raise and to
+     * lower, to within 2^-12 of its gradient. If all are masked, so is the result. */
     struct steepest (*step)(const struct block_lanes *lanes, const void *row_a, double step_a,
                             const void *row_b, double step_b);
     /* The variable that gains most, to second order, by falling as much as `first` rises. */
     size_t (*opposite_partner)(const struct block_lanes *lanes, size_t first, const void *row);
-    /* The same when the two may move independently. `first` itself must be barred. */
+    /* The same when the two may move independently. `first` itself must be masked. */
     size_t (*free_partner)(const struct block_lanes *lanes, size_t first, const void *row);
-    /* slope -= the sum of steps[s] * rows[s] */
-    void (*subtract_rows)(const struct block_lanes *lanes, const void *const *rows,
-                          const double *steps, size_t count);
+    /* gradient += the sum of steps[s] * rows[s] */
+    void (*add_rows)(const struct block_lanes *lanes, const void *const *rows, const double *steps,
+                     size_t count);
 };
 
 /* An upper triangular matrix R, always in double. Vectors that go with it are `stride` long. */
@@ -118,10 +118,10 @@ struct factor_loops {
     /* x becomes the solution of R' y = x, or of R y = x. */
     void (*solve_transposed)(const struct triangle *factor, double *x);
     void (*solve)(const struct triangle *factor, double *x);
-    /* Makes R the factor of R' R without that row and column. Each rider, a solution of R' y = b,
+    /* Makes R the factor of R' R without that row and column. Each solution of R' y = b
      * becomes the solution for b without that entry. */
-    void (*remove)(struct triangle *factor, size_t column, double *const *riders,
-                   size_t rider_count);
+    void (*remove)(struct triangle *factor, size_t column, double *const *solutions,
+                   size_t solution_count);
 };
 
 /* Rows have two widest vectors to spare. */
@@ -194,7 +194,7 @@ static inline void set_real(enum precision precision, void *array, size_t i, dou
 }
 
 /* Finite, since the block loops keep an index in the low bits of a score. */
-static inline double barred_score(enum precision precision)
+static inline double masked_score(enum precision precision)
 {
     return precision == SINGLE ? -1e37 : -1e307;
 }

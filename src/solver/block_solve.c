@@ -1,4 +1,4 @@
-/* Which method works on a block. Pair steps are cheap, and nearly always enough. Once they have
+/* Which method works on a block. SMO steps are cheap, and nearly always enough. Once they have
  * taken a fair part of the time that Newton steps would, those take over, so neither can lose by
  * much. */
 #include "solver/newton.h"
@@ -16,36 +16,40 @@ static size_t count_free(const struct block *block)
     return count;
 }
 
-/* The time of one Newton step with this many members, in pair steps; both sides are rough cycles.
+/* The time of one Newton step with this many free variables, in SMO steps; both sides are rough
+ * cycles.
  */
-static double newton_step_cost(const struct block *block, size_t members)
+static double newton_step_cost(const struct block *block, size_t free_count)
 {
     double vectors = (double)(block->count * real_size(block->precision)) / WIDEST_VECTOR;
-    double size = (double)members;
+    double size = (double)free_count;
     return 1 + size * (60 + size / 2 + vectors) / (200 + 8 * vectors);
 }
 
-size_t block_solve(csvm_context *context, struct block *block, double goal, double final_goal,
-                   size_t most_steps)
+size_t block_solve(struct block *block, double smo_goal, double newton_goal, size_t most_steps,
+                   struct work *work)
 {
     size_t steps = 0;
     double patience = block->is_hard ? PATIENCE_IF_HARD : FIRST_PATIENCE;
-    while (steps < most_steps && context_ok(context)) {
-        size_t members = count_free(block);
-        double cost = newton_step_cost(block, members);
-        double likely_steps = (double)members + (double)block->count / 4;
-        if ((double)block->spent >= patience * cost * likely_steps) {
+    while (steps < most_steps && context_ok(block->context)) {
+        size_t free_count = count_free(block);
+        double cost = newton_step_cost(block, free_count);
+        double likely_steps = (double)free_count + (double)block->count / 4;
+        if ((double)block->unfinished_steps >= patience * cost * likely_steps) {
             size_t taken =
-                newton_steps(context, block, final_goal, NEWTON_STEPS_PER_VARIABLE * block->count);
+                newton_steps(block, newton_goal, NEWTON_STEPS_PER_VARIABLE * block->count);
+            work->newton_steps += taken;
             steps += (size_t)(cost * (double)taken);
             block->is_hard = true;
-            block->spent = 0;
+            block->unfinished_steps = 0;
             patience = 1 + 2 * patience; /* if they did not finish, they may not suit */
         }
-        size_t allowed = smaller(larger(block->count / 2, block->spent / 4) + 1, most_steps);
-        size_t taken = pair_steps(block, goal, allowed);
+        size_t allowed =
+            smaller(larger(block->count / 2, block->unfinished_steps / 4) + 1, most_steps);
+        size_t taken = smo_steps(block, smo_goal, allowed);
+        work->smo_steps += taken;
         steps += taken;
-        block->spent = taken < allowed ? 0 : block->spent + taken;
+        block->unfinished_steps = taken < allowed ? 0 : block->unfinished_steps + taken;
         if (taken < allowed)
             break;
     }

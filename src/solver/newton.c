@@ -1,14 +1,14 @@
-/* With M the members' matrix, g their slopes and A their groups' indicators, a step d solves
- * M d = g - A lambda with A' d = 0. Adding a constant within each group to M changes no such step,
- * and makes M positive definite. With M = R' R we keep z = R'^-1 g and W = R'^-1 A up to date, so
- * that lambda is a least-squares fit of z by W, and d = R^-1 (z - W lambda). */
+/* With M the members' Hessian, g their gradient and A their groups' indicators, a Newton step d
+ * solves M d = -g - A lambda with A' d = 0. Adding a constant within each group to M changes no
+ * such step, and makes M positive definite. With M = R' R we keep z = -R'^-1 g and W = R'^-1 A up
+ * to date, so that lambda is a least-squares fit of z by W, and d = R^-1 (z - W lambda). */
 #include "solver/newton.h"
 
 #include <float.h>
 #include <math.h>
 #include <string.h>
 
-/* In roundings of the diagonal. It hides the noise of the kernel's values from the factor. */
+/* Added to each diagonal entry, in roundings of it, so that noise leaves M positive definite. */
 static const double RIDGE = 32;
 /* In ridges. A pivot further below 0 means a kernel that is not positive definite. */
 static const double WORST_PIVOT = -1e3;
@@ -16,21 +16,23 @@ static const double WORST_PIVOT = -1e3;
 struct newton {
     struct block *block;
     struct triangle factor; /* R */
-    double ridge, shift;
+    double shift;           /* the constant added within a group */
     uint32_t *members;
     bool *is_member;
     double *z, *w[MOST_GROUPS];
     double *step, *column;
-    /* Moves that the block's slopes do not show yet. */
+    double *weights; /* by variable: 1 over its diagonal entry */
+    /* Moves that are not yet in the block's gradient. */
     size_t moved_count;
     const void **moved_rows;
     double *moved_by;
-    double *unshown; /* by member */
+    double *pending; /* by member */
     struct pool storage;
 };
 
-static bool open_newton(csvm_context *context, struct block *block, struct newton *newton)
+static bool open_newton(struct block *block, struct newton *newton)
 {
+    csvm_context *context = block->context;
     size_t capacity = block->count;
     size_t stride = triangle_stride(capacity);
     *newton = (struct newton){.block = block, .factor.stride = stride};
@@ -39,17 +41,23 @@ static bool open_newton(csvm_context *context, struct block *block, struct newto
     newton->members = pool_take(context, pool, capacity, sizeof *newton->members);
     newton->is_member = pool_take_zeroed(context, pool, block->lanes->length, sizeof(bool));
     newton->moved_rows = pool_take(context, pool, capacity, sizeof *newton->moved_rows);
-    double **vectors[] = {&newton->z,      &newton->w[0],     &newton->w[1],   &newton->step,
-                          &newton->column, &newton->moved_by, &newton->unshown};
+    double **vectors[] = {&newton->z,      &newton->w[0],     &newton->w[1],    &newton->step,
+                          &newton->column, &newton->moved_by, &newton->pending, &newton->weights};
     for (size_t i = 0; i < sizeof vectors / sizeof *vectors; i++)
         *vectors[i] = pool_take_zeroed(context, pool, stride, sizeof(double));
+    newton->shift = block->groups > 0 ? block->typical_size : 0;
+    return context_ok(context) && block->typical_size > 0;
+}
 
-    for (size_t i = 0; i < block->count; i++)
-        newton->shift = fmax(newton->shift, block_coupling(block, i, i));
-    newton->ridge =
-        RIDGE * (block->precision == SINGLE ? FLT_EPSILON : DBL_EPSILON) * newton->shift;
-    newton->shift = block->groups > 0 ? newton->shift : 0;
-    return context_ok(context) && newton->ridge > 0;
+static double diagonal_size(const struct block *block, size_t variable)
+{
+    return fmax(block_hessian(block, variable, variable), block->typical_size);
+}
+
+static double ridge_of(const struct block *block, size_t variable)
+{
+    return RIDGE * (block->precision == SINGLE ? FLT_EPSILON : DBL_EPSILON) *
+           diagonal_size(block, variable);
 }
 
 static double dot(const double *a, const double *b, size_t count)
@@ -68,11 +76,11 @@ static double try_member(struct newton *newton, size_t variable)
     size_t size = newton->factor.size;
     for (size_t i = 0; i < size; i++) {
         size_t member = newton->members[i];
-        newton->column[i] = block_coupling(block, variable, member) +
+        newton->column[i] = block_hessian(block, variable, member) +
                             newton->shift * (block->group[member] == block->group[variable]);
     }
     block->factor_loops->solve_transposed(&newton->factor, newton->column);
-    return block_coupling(block, variable, variable) + newton->shift + newton->ridge -
+    return block_hessian(block, variable, variable) + newton->shift + ridge_of(block, variable) -
            dot(newton->column, newton->column, size);
 }
 
@@ -80,36 +88,38 @@ static void add_member(struct newton *newton, size_t variable, double pivot_squa
 {
     const struct block *block = newton->block;
     size_t size = newton->factor.size++;
-    double pivot = sqrt(fmax(pivot_squared, newton->ridge));
-    newton->z[size] = (block_slope(block, variable) - dot(newton->column, newton->z, size)) / pivot;
+    double pivot = sqrt(fmax(pivot_squared, ridge_of(block, variable)));
+    newton->z[size] =
+        (-block_gradient(block, variable) - dot(newton->column, newton->z, size)) / pivot;
     for (size_t g = 0; g < block->groups; g++)
         newton->w[g][size] =
             ((block->group[variable] == g) - dot(newton->column, newton->w[g], size)) / pivot;
     newton->column[size] = pivot;
     triangle_append(&newton->factor, newton->column);
     newton->members[size] = (uint32_t)variable;
-    newton->unshown[size] = 0;
+    newton->pending[size] = 0;
     newton->is_member[variable] = true;
+    newton->weights[variable] = 1 / diagonal_size(block, variable);
 }
 
 static void note_move(struct newton *newton, size_t position)
 {
     newton->moved_rows[newton->moved_count] = block_row(newton->block, newton->members[position]);
-    newton->moved_by[newton->moved_count] = newton->unshown[position];
-    newton->moved_count += newton->unshown[position] != 0;
-    newton->unshown[position] = 0;
+    newton->moved_by[newton->moved_count] = newton->pending[position];
+    newton->moved_count += newton->pending[position] != 0;
+    newton->pending[position] = 0;
 }
 
 static void remove_member(struct newton *newton, size_t position)
 {
     size_t after = newton->factor.size - position - 1;
     note_move(newton, position);
-    block_update_bars(newton->block, newton->members[position]);
+    block_update_masks(newton->block, newton->members[position]);
     newton->is_member[newton->members[position]] = false;
     memmove(newton->members + position, newton->members + position + 1, after * sizeof(uint32_t));
-    memmove(newton->unshown + position, newton->unshown + position + 1, after * sizeof(double));
-    double *riders[] = {newton->z, newton->w[0], newton->w[1]};
-    newton->block->factor_loops->remove(&newton->factor, position, riders,
+    memmove(newton->pending + position, newton->pending + position + 1, after * sizeof(double));
+    double *solutions[] = {newton->z, newton->w[0], newton->w[1]};
+    newton->block->factor_loops->remove(&newton->factor, position, solutions,
                                         1 + newton->block->groups);
 }
 
@@ -121,7 +131,7 @@ static void enrol_free_variables(struct newton *newton)
         if (!block_is_free(block, i))
             continue;
         double pivot_squared = try_member(newton, i);
-        if (pivot_squared > 4 * newton->ridge)
+        if (pivot_squared > 4 * ridge_of(block, i))
             add_member(newton, i, pivot_squared);
     }
 }
@@ -154,14 +164,16 @@ static void find_step(struct newton *newton)
     memcpy(newton->step, newton->column, size * sizeof(double));
     block->factor_loops->solve(&newton->factor, newton->step);
 
-    /* Rounding must not wear away the equalities. */
-    for (size_t g = 0; g < block->groups; g++) {
-        double total = 0;
-        for (size_t i = 0; i < size; i++)
-            total += block->group[newton->members[i]] == g ? newton->step[i] : 0;
-        double mean = total / (double)larger(group_sizes[g], 1);
-        for (size_t i = 0; i < size; i++)
-            newton->step[i] -= block->group[newton->members[i]] == g ? mean : 0;
+    /* Rounding must not wear away the equalities. A wild row takes little of the correction. */
+    double excess[MOST_GROUPS] = {0};
+    double total_weight[MOST_GROUPS] = {0};
+    for (size_t i = 0; block->groups > 0 && i < size; i++) {
+        excess[block->group[newton->members[i]]] += newton->step[i];
+        total_weight[block->group[newton->members[i]]] += newton->weights[newton->members[i]];
+    }
+    for (size_t i = 0; block->groups > 0 && i < size; i++) {
+        size_t g = block->group[newton->members[i]];
+        newton->step[i] -= excess[g] * (newton->weights[newton->members[i]] / total_weight[g]);
     }
 }
 
@@ -189,7 +201,7 @@ static bool advance_to_bound(struct newton *newton)
         double value = block_clip(block, v, block->value[v] + length * newton->step[i]);
         if (i == blocker)
             value = newton->step[i] > 0 ? block->high[v] : block->low[v];
-        newton->unshown[i] += value - block->value[v];
+        newton->pending[i] += value - block->value[v];
         newton->z[i] -= length * newton->column[i];
         block->value[v] = value;
     }
@@ -198,26 +210,26 @@ static bool advance_to_bound(struct newton *newton)
     return blocker < size;
 }
 
-static void show_moves(struct newton *newton)
+static void update_gradient(struct newton *newton)
 {
     for (size_t i = 0; i < newton->factor.size; i++) {
         note_move(newton, i);
-        block_update_bars(newton->block, newton->members[i]);
+        block_update_masks(newton->block, newton->members[i]);
     }
-    newton->block->loops->subtract_rows(newton->block->lanes, newton->moved_rows, newton->moved_by,
-                                        newton->moved_count);
+    newton->block->loops->add_rows(newton->block->lanes, newton->moved_rows, newton->moved_by,
+                                   newton->moved_count);
     newton->moved_count = 0;
 }
 
-/* Of the two ends of the gap, the one that is further from the slope that the members share. */
+/* Of the maximal violating pair, the one further from the gradient that the members share. */
 static size_t choose_joiner(const struct newton *newton, struct choice choice)
 {
     const struct block *block = newton->block;
     for (size_t i = 0; block->groups > 0 && i < newton->factor.size; i++) {
         if (block->group[newton->members[i]] == choice.group) {
-            double shared = block_slope(block, newton->members[i]);
-            return block_slope(block, choice.first) - shared >=
-                           shared - block_slope(block, choice.last)
+            double shared = block_gradient(block, newton->members[i]);
+            return shared - block_gradient(block, choice.first) >=
+                           block_gradient(block, choice.last) - shared
                        ? choice.first
                        : choice.last;
         }
@@ -225,28 +237,27 @@ static size_t choose_joiner(const struct newton *newton, struct choice choice)
     return choice.first;
 }
 
-/* A member is the worst violator only through the ridge or rounding, and then z is due a refresh.
- */
+/* If a member is itself the worst violator, the ridge or rounding has made z stale. */
 static bool admit(struct newton *newton, size_t variable)
 {
     if (newton->is_member[variable]) {
         for (size_t i = 0; i < newton->factor.size; i++)
-            newton->z[i] = block_slope(newton->block, newton->members[i]);
+            newton->z[i] = -block_gradient(newton->block, newton->members[i]);
         newton->block->factor_loops->solve_transposed(&newton->factor, newton->z);
         return true;
     }
     double pivot_squared = try_member(newton, variable);
-    if (!(pivot_squared > WORST_PIVOT * newton->ridge))
+    if (!(pivot_squared > WORST_PIVOT * ridge_of(newton->block, variable)))
         return false;
     add_member(newton, variable, pivot_squared);
     return true;
 }
 
-size_t newton_steps(csvm_context *context, struct block *block, double goal, size_t most_steps)
+size_t newton_steps(struct block *block, double goal, size_t most_steps)
 {
     struct newton newton;
     size_t steps = 0;
-    bool goes_on = open_newton(context, block, &newton);
+    bool goes_on = open_newton(block, &newton);
     if (goes_on)
         enrol_free_variables(&newton);
     while (goes_on) {
@@ -254,9 +265,9 @@ size_t newton_steps(csvm_context *context, struct block *block, double goal, siz
             find_step(&newton);
             steps++;
         } while (advance_to_bound(&newton));
-        show_moves(&newton);
+        update_gradient(&newton);
         struct choice choice = block_choose(block);
-        goes_on = choice.gap >= goal && steps < most_steps &&
+        goes_on = choice.violation >= goal && steps < most_steps &&
                   admit(&newton, choose_joiner(&newton, choice));
     }
     pool_free(&newton.storage);

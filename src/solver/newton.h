@@ -1,4 +1,4 @@
-/* An active-set method for blocks on which pair steps crawl: large C with a nearly singular kernel.
+/* An active-set method for blocks on which SMO crawls: large C with a nearly singular kernel.
  * It keeps a Cholesky factor for some of the variables, its members, and moves them all at once to
  * their joint optimum, or until one meets a bound and leaves. Then the worst violator joins. */
 #ifndef SOLVER_NEWTON_H
@@ -7,6 +7,6 @@
 #include "solver/block.h"
 
 /* Returns how many steps it took. It may stop short of `goal`, but never makes things worse. */
-size_t newton_steps(csvm_context *context, struct block *block, double goal, size_t most_steps);
+size_t newton_steps(struct block *block, double goal, size_t most_steps);
 
 #endif

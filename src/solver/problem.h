@@ -1,4 +1,4 @@
-/* The one quadratic program behind every type.
+/* The one quadratic program behind every hinge type: the dual of an SVM.
  *
  * Variable v belongs to a point p(v) and has a direction u(v): +1 or -1, or a vector in the plane.
  * With beta(p) the sum of alpha(v) u(v) over a point's variables, and
@@ -7,8 +7,10 @@
  *
  * minimise  sum of beta(p) . (f(p) / 2 - target(p))  -  sum of gain(v) alpha(v)
  *
- * for 0 <= alpha(v) <= bound(p), keeping the sum of alpha(v) u(v) over each group as it was at the
- * start, if there are groups. */
+ * for 0 <= alpha(v) <= bound(p). The variables may fall into groups, each with an equality
+ * constraint: the group's sum of alpha(v) u(v) stays as it was at the start.
+ *
+ * The gradient of variable v is u(v) . (f(p) - target(p)) - gain(v). */
 #ifndef SOLVER_PROBLEM_H
 #define SOLVER_PROBLEM_H
 
@@ -23,7 +25,7 @@ struct direction {
     double x, y;
     double gain;
     uint8_t group;
-    uint8_t heading_up, heading_down; /* set by the solver; see survey.h */
+    uint8_t bin_up, bin_down; /* set by the solver; see selection.h */
 };
 
 struct variable {
@@ -42,7 +44,7 @@ struct problem {
     const double *bounds;   /* above 0, and perhaps infinite */
 };
 
-/* The multipliers: a feasible start going in, and the solution coming out. */
+/* The dual variables: a feasible start going in, and the solution coming out. */
 struct multipliers {
     size_t count;
     struct variable *variables;

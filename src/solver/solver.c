@@ -3,8 +3,32 @@
 
 #include "solver/state.h"
 
-/* Three times LIBSVM's limit on iterations, as a block's steps each gain less than its do. */
-enum { FEWEST_STEPS_ALLOWED = 30000000, STEPS_ALLOWED_PER_VARIABLE = 300 };
+/* Steps between checks that the objective is still falling. */
+enum { FEWEST_STEPS_ALLOWED = 1000000, STEPS_ALLOWED_PER_VARIABLE = 300 };
+/* With infinite bounds: three times LIBSVM's limit, as a block's steps each gain less than its. */
+enum { MOST_STEPS_IF_UNBOUNDED = 30000000 };
+enum { SAMPLED_POINTS = 15 };
+
+/* Of the objective: a fall of less is no progress, and an error of more leaves it unknown. */
+static const double LEAST_PROGRESS = 1e-13, MOST_OBJECTIVE_ERROR = 1e-3;
+
+/* The median by K(x, x) of an evenly spaced sample, leaving out zeros. */
+static uint32_t find_typical_point(const struct matrix *matrix, const struct problem *problem)
+{
+    uint32_t sorted[SAMPLED_POINTS] = {0};
+    size_t count = 0;
+    for (size_t p = 0; p < problem->point_count;
+         p += pieces_of(problem->point_count, SAMPLED_POINTS)) {
+        double size = matrix_size_at(matrix, problem->points[p]);
+        if (size == 0)
+            continue;
+        size_t at = count++;
+        for (; at > 0 && matrix_size_at(matrix, sorted[at - 1]) > size; at--)
+            sorted[at] = sorted[at - 1];
+        sorted[at] = problem->points[p];
+    }
+    return sorted[(larger(count, 1) - 1) / 2];
+}
 
 struct solver *solver_open(csvm_context *context, struct matrix *matrix,
                            const struct problem *problem)
@@ -14,19 +38,22 @@ struct solver *solver_open(csvm_context *context, struct matrix *matrix,
         return NULL;
     size_t count = problem->point_count;
     *solver = (struct solver){.context = context, .matrix = matrix, .problem = problem};
+    solver->typical_point = find_typical_point(matrix, problem);
+    solver->block =
+        (struct block){context, matrix, problem, matrix_size_at(matrix, solver->typical_point)};
     if (matrix_linear_points(matrix)) /* for sweeps; seeding takes as long as a tiny problem does */
         solver->random = random_seeded(1);
-    solver->top = (struct level){.dimensions = problem->dimensions,
-                                 .point_count = count,
-                                 .points = problem->points,
-                                 .bounds = problem->bounds};
-    struct pool *pool = &solver->top.storage;
+    solver->all = (struct active_set){.dimensions = problem->dimensions,
+                                      .point_count = count,
+                                      .points = problem->points,
+                                      .bounds = problem->bounds};
+    struct pool *pool = &solver->all.storage;
     solver->set = pool_take(context, pool, 1, sizeof *solver->set);
-    solver->survey = pool_take(context, pool, 1, sizeof *solver->survey);
+    solver->violators = pool_take(context, pool, 1, sizeof *solver->violators);
     solver->changes.points = pool_take(context, pool, count, sizeof(uint32_t));
     for (size_t k = 0; k < problem->dimensions; k++)
         solver->changes.amounts[k] = pool_take(context, pool, count, sizeof(double));
-    if (!level_reserve(context, &solver->top) || !context_ok(context)) {
+    if (!active_set_reserve(context, &solver->all) || !context_ok(context)) {
         solver_close(solver);
         return NULL;
     }
@@ -39,45 +66,88 @@ void solver_close(struct solver *solver)
     if (!solver)
         return;
     block_free(&solver->block);
-    level_free(&solver->top);
+    active_set_free(&solver->all);
     free(solver);
 }
 
 void solver_scale(struct solver *solver, double factor)
 {
-    struct level *top = &solver->top;
+    struct active_set *all = &solver->all;
     const double *targets = solver->problem->targets;
     solver->beta_squared *= factor * factor;
-    for (size_t k = 0; k < top->dimensions; k++) {
-        for (size_t p = 0; p < top->point_count; p++) {
-            top->f[k][p] = factor * top->f[k][p] + (targets ? (factor - 1) * targets[p] : 0);
-            top->beta[k][p] *= factor;
+    for (size_t k = 0; k < all->dimensions; k++) {
+        for (size_t p = 0; p < all->point_count; p++) {
+            all->f[k][p] = factor * all->f[k][p] + (targets ? (factor - 1) * targets[p] : 0);
+            all->beta[k][p] *= factor;
         }
     }
 }
 
-static enum outcome solve_top(struct solver *solver)
+static double objective_of(const struct solver *solver)
+{
+    const struct active_set *all = &solver->all;
+    double objective = 0;
+    for (size_t v = 0; v < all->variable_count; v++) {
+        struct variable variable = all->variables[v];
+        double gain = all->directions[variable.direction].gain;
+        objective += variable.alpha * (gradient_of(all, variable) - gain) / 2;
+    }
+    for (size_t p = 0; solver->problem->targets && p < all->point_count; p++)
+        objective -= all->beta[0][p] * solver->problem->targets[p] / 2;
+    return objective;
+}
+
+/* What rounding in double does to the terms beta(p) . beta(p) K(p, p), which wild rows dominate. */
+static double objective_error(const struct solver *solver)
+{
+    const struct active_set *all = &solver->all;
+    double error = 0;
+    for (size_t k = 0; solver->precision == DOUBLE && k < all->dimensions; k++)
+        for (size_t p = 0; p < all->point_count; p++)
+            if (all->beta[k][p] != 0)
+                error += pow(all->beta[k][p], 2) * matrix_error_at(solver->matrix, all->points[p]);
+    return error;
+}
+
+static bool has_step_limit(const struct solver *solver)
+{
+    bool is_bounded = true;
+    for (size_t p = 0; p < solver->all.point_count; p++)
+        is_bounded &= isfinite(solver->all.bounds[p]);
+    return solver->stopping.most_steps > 0 ||
+           (!is_bounded && solver->steps >= MOST_STEPS_IF_UNBOUNDED);
+}
+
+/* Grants more steps for as long as they lower the objective. */
+static enum outcome solve_all(struct solver *solver)
 {
     solver->set->count = 0;
     if (!follow_multipliers(solver))
         return FAILED;
-    return solve_level(solver, &solver->top, solver->stopping.tolerance);
+    for (double last = INFINITY;;) {
+        enum outcome outcome = decompose(solver, &solver->all, solver->stopping.tolerance);
+        if (outcome != OUT_OF_STEPS || has_step_limit(solver))
+            return outcome;
+        double objective = objective_of(solver);
+        if (!(last - objective > LEAST_PROGRESS * fabs(objective) + objective_error(solver)))
+            return solver->precision == SINGLE ? TOO_COARSE : STALLED;
+        last = objective;
+        solver->most_steps = solver->steps + solver->steps / 2;
+    }
 }
 
-static void summarise(const struct solver *solver, struct solution *solution)
+static void summarise(const struct solver *solver, enum outcome outcome, struct solution *solution)
 {
-    const struct level *top = &solver->top;
-    *solution = (struct solution){.converged = solver->survey->gap < solver->stopping.tolerance,
-                                  .steps = solver->steps};
-    for (size_t v = 0; v < top->variable_count; v++) {
-        struct variable variable = top->variables[v];
-        double gain = top->directions[variable.direction].gain;
-        solution->objective -= variable.alpha * (gain + level_slope(top, variable)) / 2;
-    }
-    for (size_t p = 0; solver->problem->targets && p < top->point_count; p++)
-        solution->objective -= top->beta[0][p] * solver->problem->targets[p] / 2;
+    *solution = (struct solution){
+        .objective = objective_of(solver), .steps = solver->steps, .work = solver->work};
+    double allowed = MOST_OBJECTIVE_ERROR * fabs(solution->objective) + solver->stopping.tolerance;
+    if (outcome == OUT_OF_STEPS)
+        solution->ending = STEP_LIMIT;
+    else if (outcome == STALLED || objective_error(solver) > allowed)
+        solution->ending = PRECISION_LIMIT;
+    solution->converged = solution->ending == CONVERGED;
     for (size_t group = 0; group < solver->problem->groups; group++)
-        solution->rho[group] = level_rho(top, solver->survey, group);
+        solution->rho[group] = equality_multiplier(&solver->all, solver->violators, group);
 }
 
 static bool switch_to_double(struct solver *solver)
@@ -88,40 +158,42 @@ static bool switch_to_double(struct solver *solver)
 }
 
 /* In single precision for as long as that is good enough, and then in double. */
-static bool solve_precisely(struct solver *solver)
+static enum outcome solve_precisely(struct solver *solver)
 {
     enum outcome outcome = TOO_COARSE;
     if (solver->precision == SINGLE && isfinite(matrix_error(solver->matrix, SINGLE)))
-        outcome = solve_top(solver);
+        outcome = solve_all(solver);
     if (outcome == TOO_COARSE && (solver->precision == DOUBLE || switch_to_double(solver)) &&
         !matrix_overflows(solver->matrix))
-        outcome = solve_top(solver);
+        outcome = solve_all(solver);
     if (outcome == TOO_COARSE)
-        return fail(solver->context, CSVM_BAD_INPUT,
-                    "the kernel overflows, or a label does: scale the data, or lower -g, -d or -c");
-    return outcome != FAILED;
+        context_record(
+            solver->context, CSVM_BAD_INPUT,
+            "the kernel overflows, or a label does: scale the data, or lower -g, -d or -c");
+    return outcome;
 }
 
 bool solver_run(struct solver *solver, struct multipliers *multipliers, struct stopping stopping,
                 struct solution *solution)
 {
-    assign_headings(solver->problem, multipliers);
-    solver->top.variables = multipliers->variables;
-    solver->top.variable_count = multipliers->count;
-    solver->top.directions = multipliers->directions;
+    assign_bins(solver->problem, multipliers);
+    solver->all.variables = multipliers->variables;
+    solver->all.variable_count = multipliers->count;
+    solver->all.directions = multipliers->directions;
     solver->stopping = stopping;
     size_t usual_steps =
         larger(FEWEST_STEPS_ALLOWED, STEPS_ALLOWED_PER_VARIABLE * multipliers->count);
     solver->most_steps = solver->steps + (stopping.most_steps ? stopping.most_steps : usual_steps);
-    solver->first_gap = solver->done = 0;
+    solver->first_violation = solver->done = 0;
     solver->sweep_rate = solver->block_rate = INFINITY;
 
     struct pool scratch = {0};
     solver->listed = pool_take(solver->context, &scratch, multipliers->count, sizeof(uint32_t));
     solver->marks = pool_take_zeroed(solver->context, &scratch, multipliers->count, 1);
-    bool ok = solver->listed && solver->marks && solve_precisely(solver);
+    enum outcome outcome = solver->listed && solver->marks ? solve_precisely(solver) : FAILED;
     pool_free(&scratch);
-    if (ok)
-        summarise(solver, solution);
-    return ok && report_progress(solver, 0);
+    if (outcome == FAILED || outcome == TOO_COARSE)
+        return false;
+    summarise(solver, outcome, solution);
+    return report_progress(solver, 0);
 }

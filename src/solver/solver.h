@@ -1,4 +1,5 @@
-/* The solver of problem.h. It knows no labels, files or types. */
+/* The solver of problem.h, a decomposition method (decomposition.c). It knows no labels, files,
+ * types or kernels. */
 #ifndef SOLVER_SOLVER_H
 #define SOLVER_SOLVER_H
 
@@ -8,18 +9,33 @@
 struct solver;
 
 struct stopping {
-    double
-        tolerance; /* on the gap: LIBSVM's rule with groups, else the largest projected gradient */
+    /* On the KKT violation: that of the maximal violating pair where there are equalities, as in
+     * LIBSVM, and otherwise the largest projected gradient. */
+    double tolerance;
     bool shrinking;
-    double share;      /* of the whole call's progress */
-    size_t most_steps; /* 0 for the usual limit */
+    double share; /* of the whole call's progress */
+    /* 0 to go on for as long as the objective falls. Infinite bounds may let it fall for ever, so
+     * they have a limit of their own. */
+    size_t most_steps;
+};
+
+/* Why a run ended. */
+enum ending { CONVERGED, STEP_LIMIT, PRECISION_LIMIT };
+
+/* What a solver has done since it was opened. */
+struct work {
+    size_t smo_steps, newton_steps;
+    size_t sweep_steps;
+    size_t gradients; /* that working-set selection has looked at */
 };
 
 struct solution {
     double objective;
-    double rho[MOST_GROUPS]; /* each group's multiplier: the mean of u times the gradient */
+    double rho[MOST_GROUPS]; /* each equality's multiplier: u times the gradient where free */
+    enum ending ending;
     bool converged;
-    size_t steps; /* since the solver was opened */
+    size_t steps; /* all the work since the solver was opened, as so many SMO steps */
+    struct work work;
 };
 
 /* `problem` and its arrays are borrowed. */
@@ -27,8 +43,7 @@ struct solver *solver_open(csvm_context *context, struct matrix *matrix,
                            const struct problem *problem);
 void solver_close(struct solver *solver);
 
-/* Multiplies beta by `factor`, and f to match, for a caller who does the same to the multipliers.
- */
+/* Multiplies beta and f by `factor`, for a caller who does the same to the multipliers. */
 void solver_scale(struct solver *solver, double factor);
 
 /* Variables come point by point. A solver may be run again on other multipliers or bounds: it keeps

@@ -5,131 +5,137 @@
 /* A sum of multipliers that differs from beta by less than this share of them is the same sum. */
 static const double ROUNDING = 1e-12;
 
-static void change_beta(struct solver *solver, struct level *level, size_t point,
+static void change_beta(struct solver *solver, struct active_set *active, size_t point,
                         const double amount[2])
 {
     struct changes *changes = &solver->changes;
     bool is_new =
-        changes->count == 0 || changes->points[changes->count - 1] != level->points[point];
+        changes->count == 0 || changes->points[changes->count - 1] != active->points[point];
     changes->count += is_new;
-    changes->points[changes->count - 1] = level->points[point];
-    for (size_t k = 0; k < smaller(level->dimensions, 2); k++) {
+    changes->points[changes->count - 1] = active->points[point];
+    for (size_t k = 0; k < smaller(active->dimensions, 2); k++) {
         double *total = &changes->amounts[k][changes->count - 1];
         *total = (is_new ? 0 : *total) + amount[k];
-        solver->beta_squared += amount[k] * (2 * level->beta[k][point] + amount[k]);
-        level->beta[k][point] += amount[k];
+        solver->beta_squared += amount[k] * (2 * active->beta[k][point] + amount[k]);
+        active->beta[k][point] += amount[k];
     }
 }
 
-void move_variable(struct solver *solver, struct level *level, size_t variable, double alpha)
+void move_variable(struct solver *solver, struct active_set *active, size_t variable, double alpha)
 {
-    struct variable *moved = &level->variables[variable];
-    const struct direction *direction = &level->directions[moved->direction];
+    struct variable *moved = &active->variables[variable];
+    const struct direction *direction = &active->directions[moved->direction];
     double step = alpha - moved->alpha;
     moved->alpha = alpha;
     if (step != 0)
-        change_beta(solver, level, moved->point,
+        change_beta(solver, active, moved->point,
                     (double[2]){step * direction->x, step * direction->y});
 }
 
-bool spread_changes(struct solver *solver, struct level *level)
+bool update_f(struct solver *solver, struct active_set *active)
 {
     const struct changes *changes = &solver->changes;
-    for (size_t k = 0; k < level->dimensions && solver->problem->kernel_shift != 0; k++) {
+    for (size_t k = 0; k < active->dimensions && solver->problem->kernel_shift != 0; k++) {
         double total = 0;
         for (size_t i = 0; i < changes->count; i++)
             total += changes->amounts[k][i];
-        for (size_t p = 0; p < level->point_count; p++)
-            level->f[k][p] += solver->problem->kernel_shift * total;
+        for (size_t p = 0; p < active->point_count; p++)
+            active->f[k][p] += solver->problem->kernel_shift * total;
     }
     struct terms terms = {.which = changes->points,
                           .count = changes->count,
-                          .outputs = level->dimensions,
+                          .outputs = active->dimensions,
                           .weights = (const double *const *)changes->amounts};
-    return matrix_add(solver->matrix, solver->precision, &terms, level->points, level->point_count,
-                      level->f);
+    return matrix_add(solver->matrix, solver->precision, &terms, active->points,
+                      active->point_count, active->f);
 }
 
-static void list_outside(const struct level *level, const struct level *child, uint32_t *positions,
-                         uint32_t *points)
+static void list_outside(const struct active_set *active, const struct active_set *child,
+                         uint32_t *positions, uint32_t *points)
 {
-    for (uint32_t p = 0, inside = 0; p < level->point_count; p++) {
+    for (uint32_t p = 0, inside = 0; p < active->point_count; p++) {
         if (inside < child->point_count && child->parent_point[inside] == p) {
             inside++;
         } else {
             positions[p - inside] = p;
-            points[p - inside] = level->points[p];
+            points[p - inside] = active->points[p];
         }
     }
 }
 
-bool spread_changes_outside(struct solver *solver, struct level *level, const struct level *child)
+bool update_f_outside(struct solver *solver, struct active_set *active,
+                      const struct active_set *child)
 {
     csvm_context *context = solver->context;
-    struct level rest = {.dimensions = level->dimensions,
-                         .point_count = level->point_count - child->point_count};
+    struct active_set rest = {.dimensions = active->dimensions,
+                              .point_count = active->point_count - child->point_count};
     uint32_t *points = pool_take(context, &rest.storage, rest.point_count, sizeof *points);
-    bool ok = points && level_reserve(context, &rest);
+    bool ok = points && active_set_reserve(context, &rest);
     if (ok) {
-        list_outside(level, child, solver->listed, points);
+        list_outside(active, child, solver->listed, points);
         rest.points = points;
-        ok = spread_changes(solver, &rest);
+        ok = update_f(solver, &rest);
     }
-    for (size_t k = 0; ok && k < level->dimensions; k++)
+    for (size_t k = 0; ok && k < active->dimensions; k++)
         for (size_t p = 0; p < rest.point_count; p++)
-            level->f[k][solver->listed[p]] += rest.f[k][p];
-    level_free(&rest);
+            active->f[k][solver->listed[p]] += rest.f[k][p];
+    active_set_free(&rest);
     return ok;
 }
 
 bool follow_multipliers(struct solver *solver)
 {
-    struct level *top = &solver->top;
+    struct active_set *all = &solver->all;
     solver->changes.count = 0;
-    for (size_t point = 0, v = 0; point < top->point_count; point++) {
-        double missing[2] = {-top->beta[0][point], top->dimensions == 2 ? -top->beta[1][point] : 0};
+    for (size_t point = 0, v = 0; point < all->point_count; point++) {
+        double missing[2] = {-all->beta[0][point], all->dimensions == 2 ? -all->beta[1][point] : 0};
         double size = 0;
-        for (; v < top->variable_count && top->variables[v].point == point; v++) {
-            const struct direction *direction = &top->directions[top->variables[v].direction];
-            missing[0] += top->variables[v].alpha * direction->x;
-            missing[1] += top->variables[v].alpha * direction->y;
-            size += top->variables[v].alpha;
+        for (; v < all->variable_count && all->variables[v].point == point; v++) {
+            const struct direction *direction = &all->directions[all->variables[v].direction];
+            missing[0] += all->variables[v].alpha * direction->x;
+            missing[1] += all->variables[v].alpha * direction->y;
+            size += all->variables[v].alpha;
         }
         if (fabs(missing[0]) + fabs(missing[1]) > ROUNDING * size)
-            change_beta(solver, top, point, missing);
+            change_beta(solver, all, point, missing);
     }
-    return spread_changes(solver, top);
+    return update_f(solver, all);
 }
 
 void clear_beta(struct solver *solver)
 {
-    struct level *top = &solver->top;
+    struct active_set *all = &solver->all;
     const double *targets = solver->problem->targets;
     solver->beta_squared = 0;
-    for (size_t k = 0; k < top->dimensions; k++) {
-        for (size_t p = 0; p < top->point_count; p++) {
-            top->f[k][p] = targets ? -targets[p] : 0;
-            top->beta[k][p] = 0;
+    for (size_t k = 0; k < all->dimensions; k++) {
+        for (size_t p = 0; p < all->point_count; p++) {
+            all->f[k][p] = targets ? -targets[p] : 0;
+            all->beta[k][p] = 0;
         }
     }
 }
 
-/* The errors of different values are independent, so they add in squares. */
+/* The errors of different values are independent, so they add in squares. Single precision must
+ * serve every point, since double can take over. Double is given up only when it fails the typical
+ * point: a wild row's large values are offset by its tiny beta. */
 double noise_in_f(const struct solver *solver)
 {
     if (solver->beta_squared <= 0)
         return 0;
-    return matrix_error(solver->matrix, solver->precision) * sqrt(solver->beta_squared);
+    double error = solver->precision == SINGLE
+                       ? matrix_error(solver->matrix, SINGLE)
+                       : matrix_error_at(solver->matrix, solver->typical_point);
+    return error * sqrt(solver->beta_squared);
 }
 
-/* The gap falls roughly by a constant factor in each unit of time. */
-bool report_progress(struct solver *solver, double gap)
+/* The violation falls roughly by a constant factor in each unit of time. */
+bool report_progress(struct solver *solver, double violation)
 {
     double tolerance = solver->stopping.tolerance;
-    solver->first_gap = fmax(solver->first_gap, gap);
+    solver->first_violation = fmax(solver->first_violation, violation);
     double done = 1;
-    if (gap > tolerance)
-        done = log(solver->first_gap / gap) / log(solver->first_gap / tolerance);
+    if (violation > tolerance)
+        done = log(solver->first_violation / violation) / log(solver->first_violation / tolerance);
     double gained = fmax(done - solver->done, 0);
     solver->done += gained;
     return context_advance(solver->context, gained * solver->stopping.share);

@@ -4,13 +4,14 @@
 
 #include "base/random.h"
 #include "solver/block.h"
-#include "solver/solver.h"
 
-enum outcome { SOLVED, STALLED, TOO_COARSE, FAILED };
-
-/* What a round gained in the objective, and how many steps it tried. */
-struct yield {
-    double gain, steps;
+enum outcome {
+    UNFINISHED,
+    SOLVED,
+    OUT_OF_STEPS,
+    STALLED,    /* what is left of the violation is rounding error */
+    TOO_COARSE, /* the precision in use cannot hold the numbers, or is too noisy */
+    FAILED
 };
 
 struct solver {
@@ -19,41 +20,43 @@ struct solver {
     const struct problem *problem;
     struct stopping stopping;
     enum precision precision;
-    struct level top;
+    uint32_t typical_point; /* of median K(x, x): a measure that a few wild rows cannot distort */
+    struct active_set all;
     double beta_squared; /* summed over all points */
     size_t steps, most_steps;
-    double first_gap, done;        /* for progress */
-    double sweep_rate, block_rate; /* gain for each unit of work, when each was last tried */
+    struct work work;
+    double first_violation, done;  /* for progress */
+    double sweep_rate, block_rate; /* gain for each unit of time, when each was last tried */
     struct random random;
     struct changes changes;
     uint32_t *listed; /* scratch, with room for every variable */
     uint8_t *marks;   /* likewise */
     struct block block;
     struct working_set *set;
-    struct survey *survey;
+    struct violators *violators;
 };
 
-/* Sets a variable, and notes the change of beta in solver->changes. Variables must come in order.
- */
-void move_variable(struct solver *solver, struct level *level, size_t variable, double alpha);
+/* Sets a variable, and adds the change of beta to solver->changes. Variables must come in order. */
+void move_variable(struct solver *solver, struct active_set *active, size_t variable, double alpha);
 
-/* Brings f up to date with solver->changes. */
-bool spread_changes(struct solver *solver, struct level *level);
-/* The same for the points of `level` that `child` lacks. */
-bool spread_changes_outside(struct solver *solver, struct level *level, const struct level *child);
+/* Brings f, and so the gradient, up to date with solver->changes. */
+bool update_f(struct solver *solver, struct active_set *active);
+/* The same for the points of `active` that `child` lacks. */
+bool update_f_outside(struct solver *solver, struct active_set *active,
+                      const struct active_set *child);
 
-/* Makes beta and f those of the top level's multipliers. */
+/* Makes beta and f those of the caller's multipliers. */
 bool follow_multipliers(struct solver *solver);
 
 /* Forgets beta and f, so that they are worked out afresh. */
 void clear_beta(struct solver *solver);
 
-/* About the most that rounding in the kernel values has moved f. */
+/* About how far rounding in the kernel values has moved f. */
 double noise_in_f(const struct solver *solver);
 
-bool report_progress(struct solver *solver, double gap);
+bool report_progress(struct solver *solver, double violation);
 
-/* Works until the level's gap is below `goal`. Leaves solver->survey that of the level. */
-enum outcome solve_level(struct solver *solver, struct level *level, double goal);
+/* Works until the set's violation is below `goal`. Leaves solver->violators those of the set. */
+enum outcome decompose(struct solver *solver, struct active_set *active, double goal);
 
 #endif

@@ -1,4 +1,5 @@
-/* Pair steps: choose the steepest variable, give it the partner that gains most, and move both. */
+/* SMO with second-order selection (Fan, Chen and Lin 2005): take the worst violator, give it the
+ * partner with which the objective falls most, and minimise over the two. */
 #include <math.h>
 
 #include "solver/block.h"
@@ -21,45 +22,47 @@ static double at_most(double value, double most)
     return value < most ? value : most;
 }
 
-/* Once slopes overflow, the best lane may be one past the last variable. It must never be chosen.
+/* Once gradients overflow, the best lane may be one past the last variable. It must never be
+ * chosen.
  */
-static double score_of(const struct block *block, const void *bars, size_t i, double sign)
+static double score_of(const struct block *block, const void *masks, size_t i, double sign)
 {
-    return i < block->count ? real_at(block->precision, bars, i) + sign * block_slope(block, i)
+    return i < block->count ? real_at(block->precision, masks, i) - sign * block_gradient(block, i)
                             : -INFINITY;
 }
 
-/* Applies the last pair's steps to the slopes, and finds the variable to move next. */
+/* Applies the last pair's steps to the gradient, and finds the variable to move next. */
 static struct choice choose_first(const struct block *block, struct pair last, double first_step,
                                   double second_step)
 {
-    struct choice choice = {.gap = -INFINITY};
+    struct choice choice = {.violation = -INFINITY};
     for (size_t g = 0; g < larger(block->groups, 1); g++) {
         const struct block_lanes *lanes = &block->lanes[g];
         struct steepest best = block->loops->step(lanes, block_row(block, last.first), first_step,
                                                   block_row(block, last.second), second_step);
         first_step = second_step = 0;
-        double rise = score_of(block, lanes->rise_bar, best.rise, 1);
-        double fall = score_of(block, lanes->fall_bar, best.fall, -1);
+        double rise = score_of(block, lanes->rise_mask, best.rise, 1);
+        double fall = score_of(block, lanes->fall_mask, best.fall, -1);
         if (block->groups == 0)
             return (struct choice){rise > fall ? best.rise : best.fall, 0, 0, at_least(rise, fall)};
-        if (rise + fall > choice.gap)
+        if (rise + fall > choice.violation)
             choice = (struct choice){best.rise, best.fall, g, rise + fall};
     }
     return choice;
 }
 
-/* `first` rises by as much as `second` falls. A value that reaches a bound lands exactly on it. */
+/* Under an equality, `first` rises by as much as `second` falls. A value that reaches a bound lands
+ * exactly on it. */
 static struct pair opposite_step(const struct block *block, struct choice choice)
 {
     size_t i = choice.first;
     size_t j = block->loops->opposite_partner(&block->lanes[choice.group], i, block_row(block, i));
     if (j >= block->count || block->group[j] != choice.group)
         return (struct pair){i, i, block->value[i], block->value[i]};
-    double curvature = block_coupling(block, i, i) +
+    double curvature = block_hessian(block, i, i) +
                        real_at(block->precision, block->lanes->diagonal, j) -
-                       2 * block_coupling(block, i, j);
-    double step = at_least(block_slope(block, i) - block_slope(block, j), 0) /
+                       2 * block_hessian(block, i, j);
+    double step = at_least(block_gradient(block, j) - block_gradient(block, i), 0) /
                   at_least(curvature, LEAST_CURVATURE);
     double room_i = block->high[i] - block->value[i];
     double room_j = block->value[j] - block->low[j];
@@ -68,11 +71,11 @@ static struct pair opposite_step(const struct block *block, struct choice choice
                          step == room_j ? block->low[j] : block->value[j] - step};
 }
 
-/* The best value of variable i, once the slope has fallen by `pushed`. */
+/* The best value of variable i, once its gradient has risen by `pushed`. */
 static double best_alone(const struct block *block, size_t i, double pushed)
 {
     double curvature = real_at(block->precision, block->lanes->diagonal, i);
-    double step = (block_slope(block, i) - pushed) / at_least(curvature, LEAST_CURVATURE);
+    double step = -(block_gradient(block, i) + pushed) / at_least(curvature, LEAST_CURVATURE);
     return block_clip(block, i, block->value[i] + step);
 }
 
@@ -82,29 +85,30 @@ static double improvement(const struct block *block, struct pair pair)
     size_t j = pair.second;
     double a = pair.new_first - block->value[i];
     double b = pair.new_second - block->value[j];
-    return a * (block_slope(block, i) - a * block_coupling(block, i, i) / 2) +
-           b * (block_slope(block, j) - b * block_coupling(block, j, j) / 2) -
-           a * b * block_coupling(block, i, j);
+    return -a * (block_gradient(block, i) + a * block_hessian(block, i, i) / 2) -
+           b * (block_gradient(block, j) + b * block_hessian(block, j, j) / 2) -
+           a * b * block_hessian(block, i, j);
 }
 
-/* With i following at its own optimum, the objective is convex in j. So the optimum over the box
- * has j where the unbounded one has it, clipped, unless i then meets a bound and j must answer. */
+/* Without an equality the two move independently. If i always takes its best value given j, the
+ * objective is convex in j, so j goes to its unconstrained optimum, clipped. If that puts i at a
+ * bound, j is optimised again with i held there. */
 static struct pair free_step(struct block *block, struct choice choice)
 {
     size_t i = choice.first;
     const struct block_lanes *lanes = block->lanes;
-    set_real(block->precision, lanes->rise_bar, i, barred_score(block->precision));
-    set_real(block->precision, lanes->fall_bar, i, barred_score(block->precision));
+    set_real(block->precision, lanes->rise_mask, i, masked_score(block->precision));
+    set_real(block->precision, lanes->fall_mask, i, masked_score(block->precision));
     size_t j = block->loops->free_partner(lanes, i, block_row(block, i));
-    double own = block_coupling(block, i, i);
+    double own = block_hessian(block, i, i);
     struct pair alone = {i, i, best_alone(block, i, 0), block->value[i]};
     if (j >= block->count || j == i || !(own > 0))
         return alone;
 
-    double shared = block_coupling(block, i, j);
+    double shared = block_hessian(block, i, j);
     double ratio = shared / own;
     double curvature = real_at(block->precision, lanes->diagonal, j) - ratio * shared;
-    double step_j = (block_slope(block, j) - ratio * block_slope(block, i)) /
+    double step_j = (ratio * block_gradient(block, i) - block_gradient(block, j)) /
                     at_least(curvature, LEAST_CURVATURE);
     double new_j = block_clip(block, j, block->value[j] + step_j);
     double new_i = best_alone(block, i, shared * (new_j - block->value[j]));
@@ -120,7 +124,7 @@ static double move_to(struct block *block, size_t i, double value)
 {
     double step = value - block->value[i];
     block->value[i] = value;
-    block_update_bars(block, i);
+    block_update_masks(block, i);
     return step;
 }
 
@@ -129,11 +133,11 @@ struct choice block_choose(const struct block *block)
     return choose_first(block, (struct pair){0}, 0, 0);
 }
 
-size_t pair_steps(struct block *block, double goal, size_t most_steps)
+size_t smo_steps(struct block *block, double goal, size_t most_steps)
 {
     struct choice choice = block_choose(block);
     size_t steps = 0;
-    while (choice.gap >= goal && steps < most_steps) {
+    while (choice.violation >= goal && steps < most_steps) {
         struct pair pair = block->groups ? opposite_step(block, choice) : free_step(block, choice);
         double second_step = move_to(block, pair.second, pair.new_second);
         double first_step = move_to(block, pair.first, pair.new_first);

@@ -1,21 +1,21 @@
-#include "solver/level.h"
+#include "solver/active_set.h"
 
-bool level_reserve(csvm_context *context, struct level *level)
+bool active_set_reserve(csvm_context *context, struct active_set *active)
 {
-    size_t count = level->point_count;
+    size_t count = active->point_count;
     double *block =
-        pool_take_zeroed(context, &level->storage, 2 * level->dimensions * count, sizeof(double));
+        pool_take_zeroed(context, &active->storage, 2 * active->dimensions * count, sizeof(double));
     if (!block)
         return false;
     for (size_t k = 0; k < 2; k++) {
-        level->f[k] = block + 2 * smaller(k, level->dimensions - 1) * count;
-        level->beta[k] = level->f[k] + count;
+        active->f[k] = block + 2 * smaller(k, active->dimensions - 1) * count;
+        active->beta[k] = active->f[k] + count;
     }
     return true;
 }
 
 /* Variables come point by point, so those of one point are neighbours. */
-static void copy_variables(const struct level *parent, struct level *child)
+static void copy_variables(const struct active_set *parent, struct active_set *child)
 {
     for (size_t v = 0; v < child->variable_count; v++) {
         struct variable variable = parent->variables[child->parent_variable[v]];
@@ -26,11 +26,12 @@ static void copy_variables(const struct level *parent, struct level *child)
     }
 }
 
-static bool copy_points(csvm_context *context, const struct level *parent, struct level *child)
+static bool copy_points(csvm_context *context, const struct active_set *parent,
+                        struct active_set *child)
 {
     uint32_t *points = pool_take(context, &child->storage, child->point_count, sizeof *points);
     double *bounds = pool_take(context, &child->storage, child->point_count, sizeof *bounds);
-    if (!points || !bounds || !level_reserve(context, child))
+    if (!points || !bounds || !active_set_reserve(context, child))
         return false;
     for (size_t p = 0; p < child->point_count; p++) {
         size_t from = child->parent_point[p];
@@ -46,12 +47,12 @@ static bool copy_points(csvm_context *context, const struct level *parent, struc
     return true;
 }
 
-bool level_shrink(csvm_context *context, const struct level *parent, const uint32_t *kept,
-                  size_t count, struct level *child)
+bool active_set_shrink(csvm_context *context, const struct active_set *parent, const uint32_t *kept,
+                       size_t count, struct active_set *child)
 {
-    *child = (struct level){.dimensions = parent->dimensions,
-                            .variable_count = count,
-                            .directions = parent->directions};
+    *child = (struct active_set){.dimensions = parent->dimensions,
+                                 .variable_count = count,
+                                 .directions = parent->directions};
     struct pool *pool = &child->storage;
     child->parent_variable = pool_copy(context, pool, kept, count, sizeof *kept);
     child->variables = pool_take(context, pool, count, sizeof *child->variables);
@@ -63,7 +64,8 @@ bool level_shrink(csvm_context *context, const struct level *parent, const uint3
     return copy_points(context, parent, child);
 }
 
-void level_merge(struct level *parent, const struct level *child, struct changes *missed)
+void active_set_merge(struct active_set *parent, const struct active_set *child,
+                      struct changes *missed)
 {
     for (size_t v = 0; v < child->variable_count; v++)
         parent->variables[child->parent_variable[v]].alpha = child->variables[v].alpha;
@@ -83,7 +85,7 @@ void level_merge(struct level *parent, const struct level *child, struct changes
     }
 }
 
-void level_free(struct level *level)
+void active_set_free(struct active_set *active)
 {
-    pool_free(&level->storage);
+    pool_free(&active->storage);
 }

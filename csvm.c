@@ -5,6 +5,7 @@
 
 #include "base/parallel.h"
 #include "data/presets.h"
+#include "kernel/formula.h"
 #include "learn/advice.h"
 #include "learn/ring_choice.h"
 #include "model/codes.h"
@@ -73,6 +74,31 @@ void csvm_context_set_progress_interval(csvm_context *context, double seconds)
     context->progress_interval = seconds;
 }
 
+const char *csvm_type_name(int type)
+{
+    return type_name(type);
+}
+
+const char *csvm_kernel_name(int kernel)
+{
+    return kernel_name(kernel);
+}
+
+int csvm_type_has(int type, csvm_trait trait)
+{
+    return type_has((csvm_type)type, trait);
+}
+
+int csvm_kernel_has(int kernel, csvm_trait trait)
+{
+    const struct kernel_traits *its = kernel_traits(kernel);
+    return its && ((trait == CSVM_USES_GAMMA && its->has_gamma) ||
+                   (trait == CSVM_USES_DEGREE && its->has_degree) ||
+                   (trait == CSVM_USES_COEF0 && its->has_coef0) ||
+                   (trait == CSVM_IS_PRECOMPUTED && its->is_precomputed) ||
+                   (trait == CSVM_IS_ADDED && its->is_added));
+}
+
 csvm_options *csvm_options_new(void)
 {
     csvm_options *options = malloc(sizeof *options);
@@ -94,6 +120,11 @@ csvm_status csvm_options_set(csvm_context *context, csvm_options *options, csvm_
     context_begin(context);
     options_set(context, options, option, value);
     return context->status;
+}
+
+double csvm_options_get(const csvm_options *options, csvm_option option)
+{
+    return options_get(options, option);
 }
 
 csvm_status csvm_options_set_ring(csvm_context *context, csvm_options *options, const char *labels)
@@ -186,6 +217,8 @@ csvm_status csvm_scores_new(csvm_context *context, const csvm_model *model, csvm
 {
     context_begin(context);
     *scores = scores_new(context, model->decision.type, &model->ring);
+    if (*scores)
+        scores_follow_model(*scores, model);
     return context->status;
 }
 
@@ -199,8 +232,24 @@ csvm_status csvm_scores_for_ring(csvm_context *context, const csvm_ring *ring, c
 void csvm_scores_add(csvm_scores *scores, size_t rows, const double *truth, const double *labels,
                      const double *angles)
 {
-    for (size_t i = 0; i < rows; i++)
-        scores_add(scores, truth[i], labels[i], angles ? angles[i] : labels[i]);
+    scores_add_rows(scores, rows, truth, NULL,
+                    &(csvm_predictions){.labels = (double *)labels, .angles = (double *)angles});
+}
+
+void csvm_scores_add_predictions(csvm_scores *scores, size_t rows, const double *truth,
+                                 const double *weights, const csvm_predictions *predictions)
+{
+    scores_add_rows(scores, rows, truth, weights, predictions);
+}
+
+const char *csvm_score_name(csvm_score score)
+{
+    return score_name(score);
+}
+
+int csvm_score_is_error(csvm_score score)
+{
+    return score_is_error(score);
 }
 
 double csvm_scores_get(const csvm_scores *scores, csvm_score score)

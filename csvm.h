@@ -101,7 +101,7 @@ csvm_status csvm_reader_next(csvm_context *context, csvm_reader *reader, size_t 
                              csvm_data **batch);
 void csvm_reader_close(csvm_reader *reader);
 
-/* ---- Output: a regular file is replaced whole or not at all ---------------------------------- */
+/* ---- Output: a file is replaced whole wherever it can be ------------------------------------- */
 
 /* Fails if opening would, but changes nothing: for use before a long job. */
 csvm_status csvm_output_check(csvm_context *context, const char *path);
@@ -121,36 +121,19 @@ void csvm_output_close(csvm_output *output);
 
 /* ---- Options --------------------------------------------------------------------------------- */
 
-typedef enum csvm_option {
-    CSVM_TYPE,        /* -s, a csvm_type: CSVM_C_SVC */
-    CSVM_KERNEL,      /* -t, a csvm_kernel: CSVM_RBF */
-    CSVM_DEGREE,      /* -d: 3 */
-    CSVM_GAMMA,       /* -g: 0, which means 1 / (the largest feature index) */
-    CSVM_COEF0,       /* -r: 0 */
-    CSVM_COST,        /* -c: 1 */
-    CSVM_NU,          /* -n: 0.5 */
-    CSVM_EPSILON,     /* -p: 0.1 */
-    CSVM_PROBABILITY, /* -b, 0 or 1: 0 */
-    CSVM_CACHE_SIZE,  /* -m, in MiB for the whole call: 100 */
-    CSVM_TOLERANCE,   /* -e: 0.001 */
-    CSVM_SHRINKING,   /* -h, 0 or 1: 1 */
-    CSVM_SCALE,       /* --scale, 0 or 1: 0 */
-    CSVM_SEED,        /* --seed: 1, which gives LIBSVM's folds */
-    CSVM_FOLDS,       /* --folds, a csvm_folds: CSVM_USUAL_FOLDS */
-    CSVM_PERIOD,      /* --period: none */
-    CSVM_SECTORS,     /* --sectors: the period if that is a whole number up to 60, else 16 */
-    CSVM_STEP_LIMIT   /* on each sub-problem's solver: 0, which means 30 million or more */
-} csvm_option;
+/* As in model files; NULL for a number that is no type or kernel, and such a one has no traits. */
+const char *csvm_type_name(int type);
+const char *csvm_kernel_name(int kernel);
+int csvm_type_has(int type, csvm_trait trait);
+int csvm_kernel_has(int kernel, csvm_trait trait);
 
-/* The usual folds are LIBSVM's shuffled ones, except that types 5 to 9 are calibrated on folds that
- * are contiguous within each class. */
-typedef enum csvm_folds { CSVM_USUAL_FOLDS, CSVM_BLOCKED_FOLDS, CSVM_SHUFFLED_FOLDS } csvm_folds;
-
-/* NULL if there is no memory. The defaults are those above. */
+/* NULL if there is no memory. csvm_types.h lists the defaults. */
 csvm_options *csvm_options_new(void);
 void csvm_options_free(csvm_options *options);
 csvm_status csvm_options_set(csvm_context *context, csvm_options *options, csvm_option option,
                              double value);
+/* The present value; NaN for a number that is no option. */
+double csvm_options_get(const csvm_options *options, csvm_option option);
 /* The labels in ring order, as --ring takes them: "3,1,4,2" or "1..12". */
 csvm_status csvm_options_set_ring(csvm_context *context, csvm_options *options, const char *labels);
 /* The same with a ring from elsewhere, in place of any list, period and sectors. */
@@ -177,8 +160,6 @@ csvm_status csvm_reader_expect_table(csvm_context *context, csvm_reader *reader,
 
 /* ---- The ring and its code table ------------------------------------------------------------- */
 
-enum { CSVM_SMALLEST_RING = 3, CSVM_LARGEST_RING = 1440 };
-
 /* The ring that training on `data` would use. `data` may be NULL if the options give a ring. */
 csvm_status csvm_ring_new(csvm_context *context, const csvm_options *options, const csvm_data *data,
                           csvm_ring **ring);
@@ -190,14 +171,7 @@ double csvm_ring_period(const csvm_ring *ring);
 int csvm_ring_place(const csvm_ring *ring, double label);
 double csvm_ring_label(const csvm_ring *ring, int place);
 
-/* The words of "compass8", "compass16", "weekdays" or "months", in order; NULL for another name.
- * Some have a second, long spelling. The period is 0 for a ring that has none. */
-typedef struct csvm_preset {
-    const char *name;
-    size_t count;
-    const char *const *words, *const *long_words;
-    double period;
-} csvm_preset;
+/* NULL for a name that is no preset. */
 const csvm_preset *csvm_preset_named(const char *name);
 
 /* The steps between two places: the loss matrix. */
@@ -263,45 +237,11 @@ void csvm_model_view(const csvm_model *model, csvm_model_parts *parts);
 size_t csvm_model_copy_support(const csvm_model *model, size_t *starts, int *columns,
                                double *values);
 
-/* What to predict for each row. Leave NULL what is not wanted. */
-typedef struct csvm_predictions {
-    double *labels; /* the class, or number; +1 or -1 for one-class */
-    double *values; /* csvm_model_outputs() decision values */
-    /* The direction of the row's point in the plane, or its sector's centre for a type that has no
-     * plane: an angle if the ring has a period, else a fractional place. Needs a ring. */
-    double *angles;
-    /* That point's x and y, for a circular type. Place c owns the directions from 2 pi c / size. */
-    double *points;
-    /* csvm_model_classes() values, or P(normal) and P(outlier), from a calibrated model that is no
-     * regression. For types 0 and 1, asking for them makes the label the most probable class. */
-    double *probabilities;
-    /* The first and last label, in ring order, of a run of classes that holds the truth with
-     * probability `coverage`. Needs a calibrated model of types 5 to 9, with a ring. */
-    double *arcs;
-    double coverage;
-    /* A score for each of csvm_model_classes(), which is greatest for the label. One against one
-     * gives the votes, plus a confidence between -1/3 and 1/3 that the label does not use. */
-    double *class_scores;
-} csvm_predictions;
-
 /* No result depends on the other rows. */
 csvm_status csvm_predict(csvm_context *context, const csvm_model *model, const csvm_data *data,
                          const csvm_predictions *predictions);
 
 /* ---- Scores and cross-validation ------------------------------------------------------------- */
-
-/* A score that does not apply, or that no row has fed, is NaN. */
-typedef enum csvm_score {
-    CSVM_ROWS_SCORED,
-    CSVM_ROWS_OFF_RING, /* not scored, since their labels are not on the ring */
-    CSVM_ROWS_CORRECT,
-    CSVM_ACCURACY,           /* percent */
-    CSVM_CIRCULAR_MAE,       /* steps; needs a ring */
-    CSVM_LARGE_ERRORS,       /* percent at the greatest distance; needs a ring */
-    CSVM_ANGULAR_ERROR,      /* in the labels' unit; needs a period */
-    CSVM_SQUARED_ERROR,      /* the mean; for a regression, which has no accuracy */
-    CSVM_SQUARED_CORRELATION /* likewise */
-} csvm_score;
 
 /* Running scores for the predictions of `model`. */
 csvm_status csvm_scores_new(csvm_context *context, const csvm_model *model, csvm_scores **scores);
@@ -311,8 +251,18 @@ csvm_status csvm_scores_for_ring(csvm_context *context, const csvm_ring *ring,
 /* `labels` and `angles` come from csvm_predict. With NULL for `angles`, sector centres count. */
 void csvm_scores_add(csvm_scores *scores, size_t rows, const double *truth, const double *labels,
                      const double *angles);
+/* The same with row weights, which may be NULL. The predictions' probabilities, if it has them,
+ * feed the CRPS, and its arcs the scores of arcs. Without a model, probabilities are in ring order.
+ */
+void csvm_scores_add_predictions(csvm_scores *scores, size_t rows, const double *truth,
+                                 const double *weights, const csvm_predictions *predictions);
 double csvm_scores_get(const csvm_scores *scores, csvm_score score);
 void csvm_scores_free(csvm_scores *scores);
+/* "circular-mae" and the like, for a score that a grid can take as its metric; else NULL. Scores
+ * are numbered from 0, and none is above CSVM_LARGEST_SCORE. */
+const char *csvm_score_name(csvm_score score);
+/* Whether lower is better. */
+int csvm_score_is_error(csvm_score score);
 
 /* By default, the folds are those that LIBSVM's svm-train draws on glibc. `labels` gets each row's
  * held-out prediction and `scores` a new object; either may be NULL. */
@@ -322,20 +272,13 @@ csvm_status csvm_cross_validate(csvm_context *context, const csvm_data *data,
 
 /* ---- Grid search ----------------------------------------------------------------------------- */
 
-enum { CSVM_AXIS_TYPE, CSVM_AXIS_COST, CSVM_AXIS_GAMMA, CSVM_AXIS_EPSILON, CSVM_AXES };
-
-/* An axis with no values keeps that of the options, at position 0. */
-typedef struct csvm_axis_values {
-    const double *values;
-    size_t count;
-} csvm_axis_values;
-
-typedef enum csvm_point_state {
-    CSVM_POINT_PENDING,
-    CSVM_POINT_DONE,
-    CSVM_POINT_UNCONVERGED, /* it has a score, but some fold did not reach the tolerance */
-    CSVM_POINT_FAILED       /* its numbers overflow */
-} csvm_point_state;
+/* Writes the first, the last and the step of the exponents of 2 that an axis has by default, or
+ * returns 0 if it has none. */
+int csvm_grid_usual_exponents(int axis, double range[3]);
+/* Whether `point` takes the place of the best so far. A point that is done beats one that did not
+ * converge, which beats one that is pending or failed. On a tie the best stays, unless the two
+ * differ only in that the point's C is smaller. */
+int csvm_point_beats(csvm_score metric, const csvm_point *point, const csvm_point *best);
 
 /* Checks everything and cuts the folds, which all points share, but trains nothing. The grid keeps
  * `context` and `data`, and is used with that context only. A point is a position on each axis. */
@@ -349,8 +292,9 @@ const csvm_ring *csvm_grid_ring(const csvm_grid *grid);
 csvm_score csvm_grid_metric(const csvm_grid *grid);
 csvm_status csvm_grid_set_metric(csvm_context *context, csvm_grid *grid, csvm_score metric);
 
-/* The work comes in chains, each of which climbs every C for one fold. A point needs as many chains
- * as there are folds, from its first on. Their order, and who runs them, does not change a score.
+/* The work comes in chains, each of which runs through every C for one fold. A point needs as many
+ * chains as there are folds, from its first on. Their order, and who runs them, does not change a
+ * score.
  */
 size_t csvm_grid_chains(const csvm_grid *grid);
 size_t csvm_grid_folds(const csvm_grid *grid);
@@ -362,6 +306,8 @@ csvm_status csvm_grid_run(csvm_context *context, csvm_grid *grid, const size_t *
 size_t csvm_grid_chains_done(const csvm_grid *grid);
 csvm_point_state csvm_grid_score(const csvm_grid *grid, const size_t point[CSVM_AXES],
                                  double *score);
+/* The best point by csvm_point_beats, with the last axis varying fastest. Returns its state. */
+csvm_point_state csvm_grid_best(const csvm_grid *grid, size_t point[CSVM_AXES]);
 /* A finished chain as csvm_grid_result_size() doubles, for an equal grid in another process. */
 size_t csvm_grid_result_size(const csvm_grid *grid);
 void csvm_grid_export(const csvm_grid *grid, size_t chain, double *result);

@@ -1,4 +1,4 @@
-/* The handles, codes and callbacks of csvm.h, which includes this. */
+/* The handles, codes, plain structs and callbacks of csvm.h, which includes this. */
 #ifndef CSVM_TYPES_H
 #define CSVM_TYPES_H
 
@@ -64,6 +64,134 @@ typedef enum csvm_kernel {
     CSVM_EXPONENTIAL,
     CSVM_LAPLACIAN
 } csvm_kernel;
+
+/* What a type or a kernel is like. Each is one bit. */
+typedef enum csvm_trait {
+    CSVM_USES_COST = 1,
+    CSVM_USES_NU = 2,
+    CSVM_USES_EPSILON = 4,
+    CSVM_HAS_CLASSES = 8,
+    CSVM_IS_REGRESSION = 16, /* it predicts a plain number */
+    CSVM_IS_CIRCULAR = 32,   /* it needs a ring, whose places are its classes */
+    CSVM_IS_ADDED = 64,      /* LIBSVM lacks this type or kernel */
+    CSVM_USES_GAMMA = 128,
+    CSVM_USES_DEGREE = 256,
+    CSVM_USES_COEF0 = 512,
+    CSVM_IS_PRECOMPUTED = 1024
+} csvm_trait;
+
+typedef enum csvm_option {
+    CSVM_TYPE,        /* -s, a csvm_type: CSVM_C_SVC */
+    CSVM_KERNEL,      /* -t, a csvm_kernel: CSVM_RBF */
+    CSVM_DEGREE,      /* -d: 3 */
+    CSVM_GAMMA,       /* -g: 0, which means 1 / (the largest feature index) */
+    CSVM_COEF0,       /* -r: 0 */
+    CSVM_COST,        /* -c: 1 */
+    CSVM_NU,          /* -n: 0.5 */
+    CSVM_EPSILON,     /* -p: 0.1 */
+    CSVM_PROBABILITY, /* -b, 0 or 1: 0 */
+    CSVM_CACHE_SIZE,  /* -m, in MiB for the whole call: 100 */
+    CSVM_TOLERANCE,   /* -e: 0.001 */
+    CSVM_SHRINKING,   /* -h, 0 or 1: 1 */
+    CSVM_SCALE,       /* --scale, 0 or 1: 0 */
+    CSVM_SEED,   /* --seed: 1, which gives LIBSVM's folds. Setting it asks for shuffled ones. */
+    CSVM_FOLDS,  /* --folds, a csvm_folds: CSVM_USUAL_FOLDS */
+    CSVM_PERIOD, /* --period: none */
+    /* --sectors: the labels' own even grid, if it has up to 60 places; else the period, if that is
+     * a whole number up to 60; else 16 */
+    CSVM_SECTORS,
+    CSVM_STEP_LIMIT, /* on each sub-problem's solver: 0, which means the solver's own */
+    CSVM_WRAP,       /* --wrap, 0 or 1, says that every label is a real direction: 0 */
+    CSVM_GAP /* --gap, between training and test rows, in seconds if they have times, else rows: 0
+              */
+} csvm_option;
+
+/* The usual folds are contiguous for a table or a circular type, and otherwise LIBSVM's shuffled
+ * ones. Forward folds train on the past and test on what follows. Rows with times are always cut by
+ * time, and a group's rows otherwise stay together. */
+typedef enum csvm_folds {
+    CSVM_USUAL_FOLDS,
+    CSVM_BLOCKED_FOLDS,
+    CSVM_SHUFFLED_FOLDS,
+    CSVM_FORWARD_FOLDS
+} csvm_folds;
+
+enum { CSVM_SMALLEST_RING = 3, CSVM_LARGEST_RING = 1440 };
+
+/* The words of "compass8", "compass16", "weekdays" or "months", in order. Some
+ * have a second, long spelling. The period is 0 for a ring that has none. */
+typedef struct csvm_preset {
+    const char *name;
+    size_t count;
+    const char *const *words, *const *long_words;
+    double period;
+} csvm_preset;
+
+/* What to predict for each row. Leave NULL what is not wanted. */
+typedef struct csvm_predictions {
+    double *labels; /* the class, or number; +1 or -1 for one-class */
+    double *values; /* csvm_model_outputs() decision values */
+    /* The direction of the row's point in the plane, or its sector's centre for a type that has no
+     * plane: an angle if the ring has a period, else a fractional place. Needs a ring. */
+    double *angles;
+    /* That point's x and y, for a circular type. Place c owns the directions from 2 pi c / size. */
+    double *points;
+    /* csvm_model_classes() values, or P(normal) and P(outlier), from a calibrated model that is no
+     * regression. For types 0 and 1, asking for them makes the label the most probable class. */
+    double *probabilities;
+    /* The first and last label, in ring order, of a run of classes that holds the truth with
+     * probability `coverage`. Needs a calibrated model with a ring, of a type that LIBSVM lacks. */
+    double *arcs;
+    double coverage;
+    /* A score for each of csvm_model_classes(), which is greatest for the label. One against one
+     * gives the votes, plus a confidence between -1/3 and 1/3 that the label does not use. */
+    double *class_scores;
+} csvm_predictions;
+
+/* A score that does not apply, or that no row has fed, is NaN. */
+typedef enum csvm_score {
+    CSVM_ROWS_SCORED,
+    CSVM_ROWS_OFF_RING, /* not scored, since their labels are not on the ring */
+    CSVM_ROWS_CORRECT,
+    CSVM_ACCURACY,            /* percent */
+    CSVM_CIRCULAR_MAE,        /* steps; needs a ring */
+    CSVM_LARGE_ERRORS,        /* percent at the greatest distance; needs a ring */
+    CSVM_ANGULAR_ERROR,       /* in the labels' unit; needs a period */
+    CSVM_SQUARED_ERROR,       /* the mean; for a regression, which has no accuracy */
+    CSVM_SQUARED_CORRELATION, /* likewise */
+    CSVM_CIRCULAR_CRPS, /* in the labels' unit with a period, else in steps; needs probabilities */
+    CSVM_ARC_COVERAGE,  /* the percentage of rows whose class is in their arc */
+    CSVM_ARC_WIDTH      /* the mean, over whole classes, in the same unit as the CRPS */
+} csvm_score;
+enum { CSVM_LARGEST_SCORE = 31 };
+
+enum { CSVM_AXIS_TYPE, CSVM_AXIS_COST, CSVM_AXIS_GAMMA, CSVM_AXIS_EPSILON, CSVM_AXES };
+
+/* An axis with no values keeps that of the options, at position 0. */
+typedef struct csvm_axis_values {
+    const double *values;
+    size_t count;
+} csvm_axis_values;
+
+typedef enum csvm_point_state {
+    CSVM_POINT_PENDING,
+    CSVM_POINT_DONE,
+    CSVM_POINT_UNCONVERGED, /* it has a score, but some fold did not reach the tolerance */
+    CSVM_POINT_FAILED       /* its numbers overflow */
+} csvm_point_state;
+
+/* A point of a grid with its result. Any rising function of C, such as its log, serves as C. */
+typedef struct csvm_point {
+    double values[CSVM_AXES];
+    double score;
+    csvm_point_state state;
+} csvm_point;
+
+/* Rows to train on and rows to test, numbered from 0. */
+typedef struct csvm_split {
+    const size_t *train, *test;
+    size_t train_count, test_count;
+} csvm_split;
 
 /* Callbacks run only on the thread that called the library. */
 typedef void csvm_text_callback(void *user, const char *text);

@@ -99,7 +99,7 @@ static const char *data_fault(struct request *request)
     }
     if (context_ok(&request->context))
         return NULL;
-    if (strcmp(request->context.message, NU_INFEASIBLE) == 0)
+    if (request->context.topic.cause == CSVM_NU_INFEASIBLE)
         return NU_INFEASIBLE;
     return memcpy(message, request->context.message, sizeof message);
 }
@@ -108,7 +108,7 @@ const char *svm_check_parameter(const struct svm_problem *prob, const struct svm
 {
     struct request request;
     open_request(&request, prob, param);
-    const char *fault = options_fault(&request.options);
+    const char *fault = options_fault(&request.options).words;
     if (!fault && param->shrinking != 0 && param->shrinking != 1)
         fault = "shrinking != 0 and shrinking != 1";
     if (!fault && param->probability != 0 && param->probability != 1)
@@ -153,10 +153,11 @@ static bool check_model(csvm_context *context, const struct svm_model *model)
     csvm_type type = (csvm_type)model->param.svm_type;
     if (!type_name(model->param.svm_type) || !kernel_name(model->param.kernel_type))
         return fail(context, CSVM_BAD_INPUT, "the model's type or kernel is unknown");
-    bool is_circular = type_is_circular(type);
+    bool is_circular = type_has(type, CSVM_IS_CIRCULAR);
     if (model->l < 0 || model->nr_class < (is_circular ? CSVM_SMALLEST_RING : 1) ||
         model->nr_class > (is_circular ? CSVM_LARGEST_RING : MOST_CLASSES) ||
-        (type_has_classes(type) && !model->label) || (outputs_of(type) == PAIRS && !model->nSV))
+        (type_has(type, CSVM_HAS_CLASSES) && !model->label) ||
+        (outputs_of(type) == PAIRS && !model->nSV))
         return fail(context, CSVM_BAD_INPUT, "the model's classes are missing or out of range");
     return true;
 }
@@ -239,8 +240,8 @@ static double decode(csvm_context *context, struct pool *pool, const struct svm_
             return NAN;
         predicted = decision_probabilities(&decision, values, scratch, probabilities);
     }
-    return type_has_classes(decision.type) ? model->label[predicted]
-                                           : decision_classless(&decision, values);
+    return type_has(decision.type, CSVM_HAS_CLASSES) ? model->label[predicted]
+                                                     : decision_classless(&decision, values);
 }
 
 /* `values` and `probabilities` may be NULL. */

@@ -4,7 +4,17 @@
 #include <string.h>
 
 #include "learn/advice.h"
-#include "select/grid.h"
+#include "select/best_point.h"
+
+int csvm_grid_usual_exponents(int axis, double range[3])
+{
+    return usual_exponents(axis, range);
+}
+
+int csvm_point_beats(csvm_score metric, const csvm_point *point, const csvm_point *best)
+{
+    return point_beats(metric, point, best);
+}
 
 csvm_status csvm_grid_new(csvm_context *context, const csvm_data *data, const csvm_options *options,
                           size_t folds, const csvm_axis_values axes[CSVM_AXES], csvm_grid **grid)
@@ -69,6 +79,11 @@ csvm_point_state csvm_grid_score(const csvm_grid *grid, const size_t point[CSVM_
                                  double *score)
 {
     return grid_score(grid, point, score);
+}
+
+csvm_point_state csvm_grid_best(const csvm_grid *grid, size_t point[CSVM_AXES])
+{
+    return grid_best(grid, point);
 }
 
 size_t csvm_grid_result_size(const csvm_grid *grid)

@@ -49,14 +49,14 @@ bool options_of_parameter(csvm_context *context, const struct svm_parameter *par
     csvm_type type = (csvm_type)parameter->svm_type;
     *options = (csvm_options){.type = type,
                               .formula = formula_of_parameter(parameter),
-                              .cost = type_uses_cost(type) ? parameter->C : 0,
-                              .nu = type_uses_nu(type) ? parameter->nu : 0,
-                              .epsilon = type_uses_epsilon(type) ? parameter->p : 0,
+                              .cost = type_has(type, CSVM_USES_COST) ? parameter->C : 0,
+                              .nu = type_has(type, CSVM_USES_NU) ? parameter->nu : 0,
+                              .epsilon = type_has(type, CSVM_USES_EPSILON) ? parameter->p : 0,
                               .cache_size = parameter->cache_size,
                               .tolerance = parameter->eps,
                               .shrinking = parameter->shrinking != 0,
                               .probability = parameter->probability == 1};
-    bool is_weighted = type_name(parameter->svm_type) && type_has_classes(type);
+    bool is_weighted = type_name(parameter->svm_type) && type_has(type, CSVM_HAS_CLASSES);
     for (int i = 0; is_weighted && i < parameter->nr_weight; i++)
         if (!options_weigh_class(context, options, parameter->weight_label[i],
                                  parameter->weight[i]))
@@ -73,7 +73,7 @@ struct decision decision_of_model(const struct svm_model *model)
                                 .class_support = model->nSV,
                                 .coefficients = model->sv_coef,
                                 .rho = model->rho};
-    if (type_is_added(type)) {
+    if (type_has(type, CSVM_IS_ADDED)) {
         decision.softmax = model->probA;
         decision.arc_levels = model->probA ? model->prob_density_marks : NULL;
     } else {
@@ -118,7 +118,7 @@ csvm_model *import_model(csvm_context *context, const struct svm_model *model)
     }
     for (size_t c = 0; ours->labels && c < decision.class_count; c++)
         ours->labels[c] = model->label[c];
-    if (type_is_circular(decision.type))
+    if (type_has(decision.type, CSVM_IS_CIRCULAR))
         recover_ring(ours);
     return ours;
 }
@@ -164,11 +164,11 @@ static void export_calibration(csvm_context *context, const struct decision *dec
                                struct svm_model *to)
 {
     size_t pairs = decision->class_count * (decision->class_count - 1) / 2;
-    if (type_is_added(decision->type)) {
+    if (type_has(decision->type, CSVM_IS_ADDED)) {
         to->probA =
             duplicate(context, decision->softmax, SOFTMAX_PARAMETERS, pairs, sizeof(double));
         to->probB = duplicate(context, decision->softmax, 0, pairs, sizeof(double));
-        if (type_is_circular(decision->type))
+        if (type_has(decision->type, CSVM_IS_CIRCULAR))
             to->prob_density_marks =
                 duplicate(context, decision->arc_levels, ARC_LEVELS, 0, sizeof(double));
     } else {

@@ -28,6 +28,9 @@ struct csvm_data {
     const char **texts; /* cells that are copied to the output, `texts_per_row` each */
     size_t texts_per_row;
     bool is_repeat;
+    double horizon;           /* the longest time from a row to its label, in seconds */
+    const csvm_split *splits; /* the caller's own, for cross-validation; or NULL */
+    size_t split_count;
     const char *file;              /* NULL for arrays */
     const struct columns *columns; /* NULL unless it is a table, or its labels are words */
     struct pool storage;

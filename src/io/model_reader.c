@@ -52,7 +52,7 @@ static bool take_kernel(csvm_context *context, const struct header *header,
 /* A circular type's ring is its labels. Another type may list one, on which its labels lie. */
 static bool take_ring(csvm_context *context, const struct header *header, csvm_model *model)
 {
-    enum header_key key = type_is_circular(model->decision.type) ? KEY_LABEL : KEY_RING;
+    enum header_key key = type_has(model->decision.type, CSVM_IS_CIRCULAR) ? KEY_LABEL : KEY_RING;
     csvm_ring *ring = &model->ring;
     size_t size = header->fields[key].count;
     if (!has(header, key))
@@ -138,7 +138,7 @@ static bool take_calibration(csvm_context *context, const struct header *header,
 {
     struct decision *decision = &model->decision;
     size_t outputs = output_count(decision->type, decision->class_count);
-    if (!type_is_added(decision->type))
+    if (!type_has(decision->type, CSVM_IS_ADDED))
         return take_optional(context, header, KEY_PROB_A, outputs, model, &decision->sigmoid_a) &&
                take_optional(context, header, KEY_PROB_B, outputs, model, &decision->sigmoid_b) &&
                take_optional(context, header, KEY_DENSITY_MARKS, DENSITY_MARKS, model,

@@ -61,7 +61,7 @@ static void add_header(struct text *text, const csvm_model *model)
     const struct decision *decision = &model->decision;
     size_t outputs = output_count(decision->type, decision->class_count);
     text_format(text, "svm_type %s\n", type_name((int)decision->type));
-    if (type_is_added(decision->type) || traits_of_kernel(&model->formula)->is_added ||
+    if (type_has(decision->type, CSVM_IS_ADDED) || traits_of_kernel(&model->formula)->is_added ||
         model->ring.size > 0 || model->transform || model->columns)
         text_format(text, "circsvm_format %d\n", FORMAT_VERSION);
     add_kernel(text, &model->formula);
@@ -72,7 +72,7 @@ static void add_header(struct text *text, const csvm_model *model)
     add_list(text, "probA", decision->sigmoid_a, outputs, text_add_in_full);
     add_list(text, "probB", decision->sigmoid_b, outputs, text_add_in_full);
     add_list(text, "prob_density_marks", decision->density_marks, DENSITY_MARKS, text_add_in_full);
-    if (model->ring.size > 0 && !type_is_circular(decision->type))
+    if (model->ring.size > 0 && !type_has(decision->type, CSVM_IS_CIRCULAR))
         add_list(text, "ring", model->ring.labels, (size_t)model->ring.size, text_add_number);
     if (model->ring.period > 0)
         add_list(text, "period", &model->ring.period, 1, text_add_number);

@@ -6,6 +6,7 @@
 #include "base/parallel.h"
 #include "io/row_syntax.h"
 
+enum { LARGE_BATCH_ROWS = 1024 };
 enum { MOST_LINES = 1 << 14, ITEMS = 32, BATCH_ENTRIES = 1 << 20 };
 enum { FIRST_SLAB_ENTRIES = 1 << 16, LARGEST_SLAB_ENTRIES = 1 << 20 };
 
@@ -50,13 +51,16 @@ static void parse_item(void *job, size_t item)
     reading->first_faults[item] = i < end ? i : SIZE_MAX;
 }
 
-/* Entries come from slabs that double in size, so that a large file lies in huge pages. */
+/* Entries come from slabs that grow, so that a large file lies in huge pages. Those of large
+ * batches are all of one size, so that each takes the last one's place and the heap does not
+ * fragment. */
 static bool find_room(csvm_context *context, struct reading *reading, size_t entries)
 {
     if (reading->entries && entries <= reading->room)
         return true;
-    size_t slab =
-        smaller(larger(4 * reading->entries_used, FIRST_SLAB_ENTRIES), LARGEST_SLAB_ENTRIES);
+    size_t slab = LARGEST_SLAB_ENTRIES;
+    if (!reading->as_batch || reading->most_rows < LARGE_BATCH_ROWS)
+        slab = smaller(larger(4 * reading->entries_used, FIRST_SLAB_ENTRIES), slab);
     reading->room = larger(entries, slab);
     reading->entries =
         pool_take(context, &reading->data->storage, reading->room, sizeof *reading->entries);

@@ -109,7 +109,7 @@ csvm_model *fit_take_model(const struct fit *fit, size_t rung, struct text *log)
     }
     csvm_type type = training->options->type;
     csvm_model *model =
-        model_new(training->context, type, type_has_classes(type) ? fit->class_count : 2);
+        model_new(training->context, type, type_has(type, CSVM_HAS_CLASSES) ? fit->class_count : 2);
     struct pool pool = {0};
     if (model && !(assemble(fit, result, model, &pool) && check_finite(fit, model) &&
                    write_log(fit, result, model, log))) {

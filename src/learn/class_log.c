@@ -44,7 +44,7 @@ void log_classes(const struct training *training)
     struct text text = {0};
     if (training->ring.size > 0)
         add_ring(&text, training);
-    if (is_table(training->data->columns) && type_has_classes(training->options->type))
+    if (is_table(training->data->columns) && type_has(training->options->type, CSVM_HAS_CLASSES))
         add_class_counts(&text, training);
     if (text_check(training->context, &text))
         context_log(training->context, text.bytes);

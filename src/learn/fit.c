@@ -36,7 +36,7 @@ static size_t order_classes(const struct training *training, const uint32_t *row
                             uint32_t *order)
 {
     csvm_type type = training->options->type;
-    if (type_is_circular(type)) {
+    if (type_has(type, CSVM_IS_CIRCULAR)) {
         for (uint32_t id = 0; id < training->class_count; id++)
             order[id] = id;
         return training->class_count;
@@ -93,7 +93,7 @@ static void run_circular(void *fit, size_t item)
 static bool run_trainer(struct fit *fit)
 {
     csvm_type type = fit->training->options->type;
-    if (!type_has_classes(type) || type == CSVM_CIRCULAR_SVR)
+    if (!type_has(type, CSVM_HAS_CLASSES) || type == CSVM_CIRCULAR_SVR)
         return train_on_all_rows(fit);
     if (outputs_of(type) != PLANE)
         return train_binary_problems(fit);
@@ -130,7 +130,7 @@ void fit_climb(const struct fit *fit, size_t rung, const struct problem *problem
                double bound_factor, struct multipliers *multipliers, struct solver *solver)
 {
     const struct training *training = fit->training;
-    if (!type_uses_cost(training->options->type))
+    if (!type_has(training->options->type, CSVM_USES_COST))
         return;
     size_t at_bound = 0;
     size_t inside = 0;

@@ -37,8 +37,11 @@ static const char *value_fault(csvm_option option, double value)
     case CSVM_PROBABILITY:
         return is_whole(value, 0, 1) ? NULL : "probability != 0 and probability != 1";
     case CSVM_FOLDS:
-        return is_whole(value, 0, CSVM_SHUFFLED_FOLDS) ? NULL : "unknown kind of folds";
+        return is_whole(value, 0, CSVM_FORWARD_FOLDS) ? NULL : "unknown kind of folds";
+    case CSVM_GAP:
+        return value >= 0 && isfinite(value) ? NULL : "the gap must be a number, 0 or more";
     case CSVM_SCALE:
+    case CSVM_WRAP:
         return is_whole(value, 0, 1) ? NULL : "neither 0 nor 1";
     case CSVM_SEED:
         return is_whole(value, 0, INT_MAX - 1)
@@ -60,68 +63,73 @@ static const char *value_fault(csvm_option option, double value)
     }
 }
 
+enum storage { AS_DOUBLE, AS_INT, AS_BOOL, AS_SIZE };
+
+#define FIELD(name) offsetof(csvm_options, name)
+
+static const struct field {
+    const char *name; /* svm-train's, which is the subject of a failure */
+    size_t offset;
+    enum storage storage;
+} FIELDS[] = {
+    [CSVM_TYPE] = {"s", FIELD(type), AS_INT},
+    [CSVM_KERNEL] = {"t", FIELD(formula.kind), AS_INT},
+    [CSVM_DEGREE] = {"d", FIELD(formula.degree), AS_INT},
+    [CSVM_GAMMA] = {"g", FIELD(formula.gamma), AS_DOUBLE},
+    [CSVM_COEF0] = {"r", FIELD(formula.coef0), AS_DOUBLE},
+    [CSVM_COST] = {"c", FIELD(cost), AS_DOUBLE},
+    [CSVM_NU] = {"n", FIELD(nu), AS_DOUBLE},
+    [CSVM_EPSILON] = {"p", FIELD(epsilon), AS_DOUBLE},
+    [CSVM_PROBABILITY] = {"b", FIELD(probability), AS_BOOL},
+    [CSVM_CACHE_SIZE] = {"m", FIELD(cache_size), AS_DOUBLE},
+    [CSVM_TOLERANCE] = {"e", FIELD(tolerance), AS_DOUBLE},
+    [CSVM_SHRINKING] = {"h", FIELD(shrinking), AS_BOOL},
+    [CSVM_SCALE] = {"scale", FIELD(scale), AS_BOOL},
+    [CSVM_SEED] = {"seed", FIELD(seed), AS_INT},
+    [CSVM_FOLDS] = {"folds", FIELD(folds), AS_INT},
+    [CSVM_PERIOD] = {"period", FIELD(period), AS_DOUBLE},
+    [CSVM_SECTORS] = {"sectors", FIELD(sectors), AS_INT},
+    [CSVM_STEP_LIMIT] = {"step-limit", FIELD(most_steps), AS_SIZE},
+    [CSVM_WRAP] = {"wrap", FIELD(wraps), AS_BOOL},
+    [CSVM_GAP] = {"gap", FIELD(gap), AS_DOUBLE},
+};
+
+static const struct field *field_of(csvm_option option)
+{
+    return (size_t)option < sizeof FIELDS / sizeof *FIELDS ? &FIELDS[option] : NULL;
+}
+
 bool options_set(csvm_context *context, csvm_options *options, csvm_option option, double value)
 {
+    const struct field *field = field_of(option);
+    if (!field)
+        return fail(context, CSVM_BAD_OPTION, "unknown option %d", (int)option);
     const char *fault = value_fault(option, value);
     if (fault)
-        return fail(context, CSVM_BAD_OPTION, "%s", fault);
-    switch (option) {
-    case CSVM_TYPE:
-        options->type = (csvm_type)value;
-        return true;
-    case CSVM_KERNEL:
-        options->formula.kind = (csvm_kernel)value;
-        return true;
-    case CSVM_DEGREE:
-        options->formula.degree = (int)value;
-        return true;
-    case CSVM_GAMMA:
-        options->formula.gamma = value;
-        return true;
-    case CSVM_COEF0:
-        options->formula.coef0 = value;
-        return true;
-    case CSVM_COST:
-        options->cost = value;
-        return true;
-    case CSVM_NU:
-        options->nu = value;
-        return true;
-    case CSVM_EPSILON:
-        options->epsilon = value;
-        return true;
-    case CSVM_PROBABILITY:
-        options->probability = value != 0;
-        return true;
-    case CSVM_CACHE_SIZE:
-        options->cache_size = value;
-        return true;
-    case CSVM_TOLERANCE:
-        options->tolerance = value;
-        return true;
-    case CSVM_SHRINKING:
-        options->shrinking = value != 0;
-        return true;
-    case CSVM_SCALE:
-        options->scale = value != 0;
-        return true;
-    case CSVM_SEED:
-        options->seed = (uint32_t)value;
-        return true;
-    case CSVM_FOLDS:
-        options->folds = (csvm_folds)value;
-        return true;
-    case CSVM_PERIOD:
-        options->period = value;
-        return true;
-    case CSVM_SECTORS:
-        options->sectors = (int)value;
-        return true;
-    case CSVM_STEP_LIMIT:
-        options->most_steps = (size_t)value;
-        return true;
-    }
-    return fail(context, CSVM_BAD_OPTION, "unknown option %d", (int)option);
+        return fail_about(context, CSVM_BAD_OPTION, CSVM_OUT_OF_RANGE, field->name, "%s", fault);
+    void *to = (char *)options + field->offset;
+    if (field->storage == AS_DOUBLE)
+        *(double *)to = value;
+    else if (field->storage == AS_INT)
+        *(int *)to = (int)value;
+    else if (field->storage == AS_BOOL)
+        *(bool *)to = value != 0;
+    else
+        *(size_t *)to = (size_t)value;
+    options->has_seed |= option == CSVM_SEED;
+    return true;
+}
+
+double options_get(const csvm_options *options, csvm_option option)
+{
+    const struct field *field = field_of(option);
+    if (!field)
+        return NAN;
+    const void *from = (const char *)options + field->offset;
+    return field->storage == AS_DOUBLE ? *(const double *)from
+           : field->storage == AS_INT  ? *(const int *)from
+           : field->storage == AS_BOOL ? *(const bool *)from
+                                       : (double)*(const size_t *)from;
 }
 
 bool options_weigh_class(csvm_context *context, csvm_options *options, double label, double weight)
@@ -137,31 +145,32 @@ bool options_weigh_class(csvm_context *context, csvm_options *options, double la
     return true;
 }
 
-const char *options_fault(const csvm_options *options)
+struct option_fault options_fault(const csvm_options *options)
 {
+    csvm_type type = options->type;
     struct kernel_formula formula = options->formula;
-    if (!type_name((int)options->type))
-        return "unknown svm type";
     const struct kernel_traits *kernel = traits_of_kernel(&formula);
+    if (!type_name((int)type))
+        return (struct option_fault){"s", "unknown svm type"};
     if (!kernel)
-        return "unknown kernel type";
+        return (struct option_fault){"t", "unknown kernel type"};
     if (kernel->has_gamma && !(formula.gamma >= 0))
-        return "gamma < 0";
+        return (struct option_fault){"g", "gamma < 0"};
     if (kernel->has_degree && formula.degree < 0)
-        return "degree of polynomial kernel < 0";
+        return (struct option_fault){"d", "degree of polynomial kernel < 0"};
     if (!(options->cache_size > 0))
-        return "cache_size <= 0";
+        return (struct option_fault){"m", "cache_size <= 0"};
     if (!(options->tolerance > 0))
-        return "eps <= 0";
-    if (type_uses_cost(options->type) && !(options->cost > 0))
-        return "C <= 0";
-    if (type_uses_nu(options->type) && !(options->nu > 0 && options->nu <= 1))
-        return "nu <= 0 or nu > 1";
-    if (type_uses_epsilon(options->type) && !(options->epsilon >= 0))
-        return "p < 0";
-    if (options->type == CSVM_NU_SVR && isinf(options->cost))
-        return "nu-SVR needs a finite C";
+        return (struct option_fault){"e", "eps <= 0"};
+    if (type_has(type, CSVM_USES_COST) && !(options->cost > 0))
+        return (struct option_fault){"c", "C <= 0"};
+    if (type_has(type, CSVM_USES_NU) && !(options->nu > 0 && options->nu <= 1))
+        return (struct option_fault){"n", "nu <= 0 or nu > 1"};
+    if (type_has(type, CSVM_USES_EPSILON) && !(options->epsilon >= 0))
+        return (struct option_fault){"p", "p < 0"};
+    if (type_has(type, CSVM_USES_NU | CSVM_USES_COST) && isinf(options->cost))
+        return (struct option_fault){"c", "nu-SVR needs a finite C"};
     if (options->scale && kernel->is_precomputed)
-        return "a precomputed kernel cannot be scaled";
-    return NULL;
+        return (struct option_fault){"scale", "a precomputed kernel cannot be scaled"};
+    return (struct option_fault){0};
 }

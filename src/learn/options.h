@@ -13,9 +13,11 @@ struct csvm_options {
     csvm_type type;
     struct kernel_formula formula;
     double cost, nu, epsilon, cache_size, tolerance;
-    bool shrinking, probability, scale;
+    bool shrinking, probability, scale, wraps;
     csvm_folds folds;
+    double gap; /* between the training and the test rows of a fold */
     uint32_t seed;
+    bool has_seed;     /* it was set, which asks for shuffled folds */
     size_t most_steps; /* 0 for the usual limit */
     struct class_weight *weights;
     size_t weight_count;
@@ -26,10 +28,14 @@ struct csvm_options {
 
 void options_set_defaults(csvm_options *options);
 bool options_set(csvm_context *context, csvm_options *options, csvm_option option, double value);
+double options_get(const csvm_options *options, csvm_option option);
 bool options_weigh_class(csvm_context *context, csvm_options *options, double label, double weight);
 
-/* Checks the values that matter for the type and kernel. NULL if they are sound, else LIBSVM's
- * words for the first fault. */
-const char *options_fault(const csvm_options *options);
+struct option_fault {
+    const char *option, *words; /* NULL if there is none */
+};
+
+/* The first fault, in LIBSVM's words, among the values that matter for the type and kernel. */
+struct option_fault options_fault(const csvm_options *options);
 
 #endif

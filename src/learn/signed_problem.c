@@ -72,15 +72,15 @@ static void start(const csvm_options *options, struct posed *posed)
 
 static double gain_of(const csvm_options *options)
 {
-    if (type_uses_nu(options->type))
+    if (type_has(options->type, CSVM_USES_NU))
         return 0;
-    return type_uses_epsilon(options->type) ? -options->epsilon : 1;
+    return type_has(options->type, CSVM_USES_EPSILON) ? -options->epsilon : 1;
 }
 
 static bool pose(const struct fit *fit, struct signed_problem *problem, struct posed *posed)
 {
     const csvm_options *options = fit->training->options;
-    bool is_regression = type_uses_epsilon(options->type) || options->type == CSVM_NU_SVR;
+    bool is_regression = type_has(options->type, CSVM_USES_EPSILON) || options->type == CSVM_NU_SVR;
     bool sides_apart = options->type == CSVM_NU_SVC || options->type == CSVM_NU_SVR;
     *posed = (struct posed){
         .problem = {.dimensions = 1,
@@ -179,7 +179,7 @@ static struct report keep_solution(const struct fit *fit, const struct signed_pr
         report.rho *= scale;
         report.objective *= scale * scale;
     }
-    keep_coefficients(problem, posed, scale, !type_uses_nu(type), coefficients, &report);
+    keep_coefficients(problem, posed, scale, !type_has(type, CSVM_USES_NU), coefficients, &report);
     report.is_unconverged = !solution->converged;
     return report;
 }

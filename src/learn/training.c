@@ -49,7 +49,7 @@ static bool take_one_class(struct training *training)
     training->class_labels[training->class_count++] = 0;
     for (size_t row = 0; row < data->count; row++) {
         training->class_of_row[row] = 0;
-        if (outputs_of(training->options->type) == NUMBER && !isfinite(data->labels[row]))
+        if (type_has(training->options->type, CSVM_IS_REGRESSION) && !isfinite(data->labels[row]))
             return fail_at_row(training->context, data, row, "the label is not finite");
     }
     return true;
@@ -58,7 +58,7 @@ static bool take_one_class(struct training *training)
 static bool find_classes(struct training *training)
 {
     const csvm_data *data = training->data;
-    if (!type_has_classes(training->options->type))
+    if (!type_has(training->options->type, CSVM_HAS_CLASSES))
         return take_one_class(training);
     training->class_count = (size_t)training->ring.size;
     memcpy(training->class_labels, training->ring.labels, training->class_count * sizeof(double));
@@ -76,7 +76,8 @@ static void weigh_classes(struct training *training)
     const csvm_options *options = training->options;
     for (size_t c = 0; c < training->class_count; c++)
         training->class_weights[c] = 1;
-    for (size_t i = 0; type_has_classes(options->type) && i < options->weight_count; i++) {
+    for (size_t i = 0; type_has(options->type, CSVM_HAS_CLASSES) && i < options->weight_count;
+         i++) {
         struct class_weight given = options->weights[i];
         size_t found = find_class(training, given.label);
         if (found < training->class_count)
@@ -91,7 +92,7 @@ double training_bound(const struct training *training, uint32_t point, double co
 {
     uint32_t row = training->row_of_point[point];
     double weight = training->data->weights ? training->data->weights[row] : 1;
-    if (!type_uses_cost(training->options->type))
+    if (!type_has(training->options->type, CSVM_USES_COST))
         return weight;
     weight *= training->class_weights[training->class_of_row[row]];
     return weight == 0 ? 0 : cost * weight; /* even if C is infinite */
@@ -115,9 +116,9 @@ static void order_points(struct training *training)
 
 static bool settle_ring(struct training *training)
 {
-    if (!type_is_circular(training->options->type) && !ring_is_given(training->options))
+    if (!type_has(training->options->type, CSVM_IS_CIRCULAR) && !ring_is_given(training->options))
         return true;
-    if (!type_has_classes(training->options->type))
+    if (!type_has(training->options->type, CSVM_HAS_CLASSES))
         return fail(training->context, CSVM_BAD_OPTION,
                     "--ring, --period and --sectors need a type with classes, not -s 2, 3 or 4");
     return ring_choose(training->context, training->options, training->data, &training->ring);
@@ -139,7 +140,7 @@ static bool check_nu(const struct training *training)
         greatest = fmax(greatest, sizes[c]);
     }
     return training->options->nu * (least + greatest) / 2 <= least ||
-           fail(training->context, CSVM_BAD_OPTION, NU_INFEASIBLE);
+           fail_about(training->context, CSVM_BAD_OPTION, CSVM_NU_INFEASIBLE, "n", NU_INFEASIBLE);
 }
 
 static void warn_if_one_class(const struct training *training)
@@ -147,7 +148,7 @@ static void warn_if_one_class(const struct training *training)
     size_t row = 0;
     while (row < training->data->count && training->class_of_row[row] == training->class_of_row[0])
         row++;
-    if (row == training->data->count && type_has_classes(training->options->type))
+    if (row == training->data->count && type_has(training->options->type, CSVM_HAS_CLASSES))
         context_warn(training->context,
                      "training data in only one class, which the model will predict");
 }
@@ -172,14 +173,15 @@ bool training_check(csvm_context *context, struct training *training, const csvm
     const struct kernel_traits *kernel = traits_of_kernel(&options->formula);
     if (kernel && kernel->is_precomputed && is_table(data->columns))
         return fail(context, CSVM_BAD_OPTION, "a precomputed kernel cannot come from a table");
-    const char *fault = options_fault(options);
-    if (fault)
-        return fail(context, CSVM_BAD_OPTION, "%s", fault);
+    struct option_fault fault = options_fault(options);
+    if (fault.words)
+        return fail_about(context, CSVM_BAD_OPTION, CSVM_OUT_OF_RANGE, fault.option, "%s",
+                          fault.words);
     if (data->count == 0)
         return fail(context, CSVM_BAD_INPUT, "%s: no rows", data_name(data));
     if (data->labels_per_row != 1)
         return fail(context, CSVM_BAD_INPUT, "%s: a row must have one label", data_name(data));
-    if (has_word_labels(data->columns) && !type_has_classes(options->type))
+    if (has_word_labels(data->columns) && !type_has(options->type, CSVM_HAS_CLASSES))
         return fail_at_row(context, data, 0, "the labels are words, and types 2 to 4 need numbers");
     return (!kernel->is_precomputed || check_kernel_matrix(context, data)) && reserve(training) &&
            settle_ring(training) && find_classes(training) && check_nu(training);
@@ -247,15 +249,15 @@ bool training_scale(struct training *branch, const uint32_t *rows, size_t count,
 static void warn_of_trouble(const struct training *training)
 {
     if (training->unconverged > 0 && context_ok(training->context))
-        context_warn(training->context,
-                     "reaching max number of iterations, or the limit of precision: %zu "
-                     "sub-problem(s) did not converge; scale the features, or raise -e",
-                     (size_t)training->unconverged);
+        warn_about(training->context, CSVM_NOT_CONVERGED, NULL,
+                   "reaching max number of iterations, or the limit of precision: %zu "
+                   "sub-problem(s) did not converge; scale the features, or raise -e",
+                   (size_t)training->unconverged);
     if (training->marginless > 0 && context_ok(training->context))
-        context_warn(training->context,
-                     "%zu sub-problem(s) did not converge to any margin, so "
-                     "their results are unreliable; raise -n",
-                     (size_t)training->marginless);
+        warn_about(training->context, CSVM_NO_MARGIN, NULL,
+                   "%zu sub-problem(s) did not converge to any margin, so "
+                   "their results are unreliable; raise -n",
+                   (size_t)training->marginless);
 }
 
 void training_close(struct training *training)

@@ -18,7 +18,7 @@ double arc_level(const struct decision *decision, double coverage)
 static void spread_over_ring(const csvm_model *model, const double *probabilities, double *by_place)
 {
     memset(by_place, 0, (size_t)model->ring.size * sizeof *by_place);
-    bool is_whole_ring = type_is_circular(model->decision.type);
+    bool is_whole_ring = type_has(model->decision.type, CSVM_IS_CIRCULAR);
     for (size_t c = 0; c < model->decision.class_count; c++)
         by_place[is_whole_ring ? (int)c : ring_place(&model->ring, model->labels[c])] =
             probabilities[c];

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "csvm.h"
+#include "csvm_types.h"
 
 int ring_distance(int size, int place, int other)
 {

@@ -139,7 +139,7 @@ double decision_class_value(const struct decision *decision, const double *value
 
 double decision_classless(const struct decision *decision, const double *values)
 {
-    if (outputs_of(decision->type) == NUMBER)
+    if (type_has(decision->type, CSVM_IS_REGRESSION))
         return values[0];
     return decision_class(decision, values) == 0 ? 1 : -1;
 }

@@ -11,7 +11,7 @@ csvm_model *model_new(csvm_context *context, csvm_type type, size_t classes)
     if (!model)
         return NULL;
     struct pool *pool = &model->storage;
-    if (type_has_classes(type))
+    if (type_has(type, CSVM_HAS_CLASSES))
         model->labels = pool_take_zeroed(context, pool, classes, sizeof(double));
     model->decision = (struct decision){
         .type = type,

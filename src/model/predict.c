@@ -112,7 +112,7 @@ static void decode_row(void *user, size_t row, const double *sums, size_t stride
         memcpy(to.points + 2 * at, (struct plane_point[]){decision_point(&model->decision, values)},
                sizeof(struct plane_point));
     if (to.angles)
-        to.angles[at] = ring_angle(&model->ring, type_is_circular(model->decision.type)
+        to.angles[at] = ring_angle(&model->ring, type_has(model->decision.type, CSVM_IS_CIRCULAR)
                                                      ? decision_place(&model->decision, values)
                                                      : ring_place(&model->ring, label));
 }
@@ -156,7 +156,7 @@ static bool check_request(const struct job *job)
                     "the model has no ring, so it predicts no angles");
     if (job->predictions.class_scores && !model->labels)
         return fail(job->context, CSVM_BAD_OPTION, "the model has no classes to score");
-    if (job->predictions.points && !type_is_circular(model->decision.type))
+    if (job->predictions.points && !type_has(model->decision.type, CSVM_IS_CIRCULAR))
         return fail(job->context, CSVM_BAD_OPTION, "only a circular type has a plane");
     if (job->predictions.probabilities && !decision_has_probabilities(&model->decision))
         return fail(job->context, CSVM_BAD_OPTION, "the model has no probabilities");

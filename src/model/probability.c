@@ -25,18 +25,20 @@ bool decision_is_calibrated(const struct decision *decision)
 
 bool decision_has_probabilities(const struct decision *decision)
 {
-    return decision_is_calibrated(decision) && outputs_of(decision->type) != NUMBER;
+    return decision_is_calibrated(decision) && !type_has(decision->type, CSVM_IS_REGRESSION);
 }
 
 double decision_laplace_scale(const struct decision *decision)
 {
-    return outputs_of(decision->type) == NUMBER && decision->sigmoid_a ? decision->sigmoid_a[0] : 0;
+    return type_has(decision->type, CSVM_IS_REGRESSION) && decision->sigmoid_a
+               ? decision->sigmoid_a[0]
+               : 0;
 }
 
 size_t probability_scratch(const struct decision *decision)
 {
     size_t classes = decision->class_count;
-    return classes * (type_is_added(decision->type) ? SOFTMAX_PARAMETERS : classes + 1);
+    return classes * (type_has(decision->type, CSVM_IS_ADDED) ? SOFTMAX_PARAMETERS : classes + 1);
 }
 
 double falling_sigmoid(double x)
@@ -126,7 +128,7 @@ size_t decision_probabilities(const struct decision *decision, const double *val
                               double *scratch, double *probabilities)
 {
     size_t k = decision->class_count;
-    if (type_is_added(decision->type)) {
+    if (type_has(decision->type, CSVM_IS_ADDED)) {
         softmax_terms(decision, values, scratch);
         softmax(decision->softmax, scratch, k, probabilities);
         return decision_class(decision, values);

@@ -2,7 +2,7 @@
 #ifndef MODEL_RING_H
 #define MODEL_RING_H
 
-#include "csvm.h"
+#include "csvm_types.h"
 
 struct csvm_ring {
     int size;      /* 0 for no ring */

@@ -2,20 +2,24 @@
 
 #include "model/codes.h"
 
+enum { ON_RING = CSVM_IS_ADDED | CSVM_HAS_CLASSES | CSVM_IS_CIRCULAR | CSVM_USES_COST };
+
 static const struct {
     const char *name;
     enum outputs outputs;
+    unsigned traits;
 } TRAITS[TYPE_LIMIT] = {
-    [CSVM_C_SVC] = {"c_svc", PAIRS},
-    [CSVM_NU_SVC] = {"nu_svc", PAIRS},
-    [CSVM_ONE_CLASS] = {"one_class", NOVELTY},
-    [CSVM_EPSILON_SVR] = {"epsilon_svr", NUMBER},
-    [CSVM_NU_SVR] = {"nu_svr", NUMBER},
-    [CSVM_CIRCULAR] = {"csvm", PLANE},
-    [CSVM_BINARY_RELEVANCE] = {"circular_br", CODE_COLUMNS},
-    [CSVM_CIRCULAR_ADJACENT] = {"csvm_adjacent", PLANE},
-    [CSVM_ONE_VS_ALL] = {"one_vs_all", CLASSES},
-    [CSVM_CIRCULAR_SVR] = {"circular_svr", PLANE},
+    [CSVM_C_SVC] = {"c_svc", PAIRS, CSVM_HAS_CLASSES | CSVM_USES_COST},
+    [CSVM_NU_SVC] = {"nu_svc", PAIRS, CSVM_HAS_CLASSES | CSVM_USES_NU},
+    [CSVM_ONE_CLASS] = {"one_class", NOVELTY, CSVM_USES_NU},
+    [CSVM_EPSILON_SVR] = {"epsilon_svr", NUMBER,
+                          CSVM_IS_REGRESSION | CSVM_USES_COST | CSVM_USES_EPSILON},
+    [CSVM_NU_SVR] = {"nu_svr", NUMBER, CSVM_IS_REGRESSION | CSVM_USES_COST | CSVM_USES_NU},
+    [CSVM_CIRCULAR] = {"csvm", PLANE, ON_RING},
+    [CSVM_BINARY_RELEVANCE] = {"circular_br", CODE_COLUMNS, ON_RING},
+    [CSVM_CIRCULAR_ADJACENT] = {"csvm_adjacent", PLANE, ON_RING},
+    [CSVM_ONE_VS_ALL] = {"one_vs_all", CLASSES, CSVM_IS_ADDED | CSVM_HAS_CLASSES | CSVM_USES_COST},
+    [CSVM_CIRCULAR_SVR] = {"circular_svr", PLANE, ON_RING | CSVM_USES_EPSILON},
 };
 
 const char *type_name(int type)
@@ -28,29 +32,9 @@ enum outputs outputs_of(csvm_type type)
     return TRAITS[type].outputs;
 }
 
-bool type_has_classes(csvm_type type)
+bool type_has(csvm_type type, unsigned traits)
 {
-    return TRAITS[type].outputs != NOVELTY && TRAITS[type].outputs != NUMBER;
-}
-
-bool type_uses_nu(csvm_type type)
-{
-    return type == CSVM_NU_SVC || type == CSVM_ONE_CLASS || type == CSVM_NU_SVR;
-}
-
-bool type_uses_cost(csvm_type type)
-{
-    return type != CSVM_NU_SVC && type != CSVM_ONE_CLASS;
-}
-
-bool type_uses_epsilon(csvm_type type)
-{
-    return type == CSVM_EPSILON_SVR || type == CSVM_CIRCULAR_SVR;
-}
-
-bool type_is_circular(csvm_type type)
-{
-    return TRAITS[type].outputs == PLANE || TRAITS[type].outputs == CODE_COLUMNS;
+    return type_name((int)type) && (TRAITS[type].traits & traits) == traits;
 }
 
 size_t output_count(csvm_type type, size_t classes)

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "csvm.h"
+#include "csvm_types.h"
 
 enum { TYPE_LIMIT = CSVM_CIRCULAR_SVR + 1, MOST_CLASSES = 4096 };
 
@@ -24,20 +24,8 @@ const char *type_name(int type);
 
 enum outputs outputs_of(csvm_type type);
 
-/* One-class and regression have none, though LIBSVM's models count 2. */
-bool type_has_classes(csvm_type type);
-bool type_uses_nu(csvm_type type);
-bool type_uses_cost(csvm_type type);
-bool type_uses_epsilon(csvm_type type);
-
-/* Circular types need a ring, and their classes are its places. */
-bool type_is_circular(csvm_type type);
-
-/* Those that LIBSVM lacks. */
-static inline bool type_is_added(csvm_type type)
-{
-    return type >= CSVM_CIRCULAR;
-}
+/* Whether it has all of these traits. */
+bool type_has(csvm_type type, unsigned traits);
 
 size_t output_count(csvm_type type, size_t classes);
 

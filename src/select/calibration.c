@@ -218,7 +218,7 @@ csvm_model *fit_calibrated(struct training *training, struct row_list list, stru
         return fit_model(training, list.rows, list.count, share, log);
     /* As in LIBSVM, a classifier's own lines come after those of its calibration. */
     struct text later = {0};
-    bool is_classifier = type_has_classes(training->options->type);
+    bool is_classifier = type_has(training->options->type, CSVM_HAS_CLASSES);
     csvm_model *model = fit_model(training, list.rows, list.count, MODEL_SHARE * share,
                                   is_classifier ? &later : log);
     struct calibration calibration = {training, model, list, random, (1 - MODEL_SHARE) * share,

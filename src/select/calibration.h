@@ -14,7 +14,7 @@ csvm_model *fit_calibrated(struct training *training, struct row_list list, stru
 /* Cross-validation calibrates where LIBSVM's does. Types 5 to 9 predict the same without. */
 static inline bool calibrates_folds(const csvm_options *options)
 {
-    return options->probability && !type_is_added(options->type);
+    return options->probability && !type_has(options->type, CSVM_IS_ADDED);
 }
 
 #endif

@@ -37,11 +37,11 @@ static bool score_model(struct chain *chain, size_t rung, csvm_model *model)
     csvm_scores scores;
     scores_clear(&scores, chain->options.type, &training->ring);
     for (size_t i = 0; i < held.count; i++)
-        scores_add(&scores, training->data->labels[held.rows[i]], chain->labels[i],
-                   chain->angles ? chain->angles[i] : 0);
+        scores_add(&scores, training->data->labels[held.rows[i]], 1,
+                   &(csvm_predictions){.labels = chain->labels, .angles = chain->angles}, i);
     bool is_sound = training->unconverged == 0 && training->marginless == 0;
     training->unconverged = training->marginless = 0;
-    chain->results[rung * RESULT_SIZE + RESULT_SUM] = scores_sum(&scores, chain->grid->metric);
+    chain->results[rung * RESULT_SIZE + RESULT_SUM] = scores.means[chain->grid->metric].sum;
     chain->results[rung * RESULT_SIZE + RESULT_STATE] =
         is_sound ? CSVM_POINT_DONE : CSVM_POINT_UNCONVERGED;
     return true;

@@ -106,7 +106,7 @@ bool calibration_folds(const struct training *training, struct row_list list, si
     struct random ties = random_seeded(options->seed);
     if (has_two_groups(training->data, list))
         return cut_groups(training, list, count, &ties, pool, folds);
-    bool is_added = type_is_added(options->type);
+    bool is_added = type_has(options->type, CSVM_IS_ADDED);
     /* A pair's list has one class after the other, so its blocks are cut by class. */
     if (options->folds == CSVM_BLOCKED_FOLDS)
         return folds_cut(training, list, count,
@@ -137,7 +137,8 @@ bool choose_folds(struct training *training, size_t count, struct random *random
     if (data->groups)
         return cut_groups(training, all, smaller(count, units), random, &training->storage, folds);
     bool is_blocked = training->options->folds == CSVM_BLOCKED_FOLDS;
-    bool by_class = !is_blocked && count < units && type_has_classes(training->options->type);
+    bool by_class =
+        !is_blocked && count < units && type_has(training->options->type, CSVM_HAS_CLASSES);
     if (!folds_cut(training, all, smaller(count, units), by_class ? BY_CLASS : ALL_TOGETHER,
                    is_blocked ? NULL : random, &training->storage, folds))
         return false;

@@ -77,11 +77,11 @@ static bool choose_trunk_type(csvm_context *context, csvm_grid *grid)
     for (size_t i = 0; i < grid->counts[CSVM_AXIS_TYPE]; i++) {
         csvm_type type = type_at(grid, i);
         csvm_type first = type_at(grid, 0);
-        if (type_has_classes(type) ? !type_has_classes(first)
-                                   : outputs_of(type) != outputs_of(first))
+        if (type_has(type, CSVM_HAS_CLASSES) ? !type_has(first, CSVM_HAS_CLASSES)
+                                             : outputs_of(type) != outputs_of(first))
             return fail(context, CSVM_BAD_OPTION, "types %d and %d have no score in common", first,
                         type);
-        if (type_is_circular(type))
+        if (type_has(type, CSVM_IS_CIRCULAR))
             grid->options.type = type;
     }
     return true;
@@ -106,7 +106,7 @@ static bool check_each_type(csvm_context *context, const csvm_grid *grid)
 static bool place_calibrations(csvm_context *context, csvm_grid *grid, struct random random)
 {
     struct training *trunk = &grid->trunk;
-    if (!grid->options.probability || !type_has_classes(grid->options.type))
+    if (!grid->options.probability || !type_has(grid->options.type, CSVM_HAS_CLASSES))
         return true;
     grid->calibrations = pool_take(context, &trunk->storage, grid->folds.count, sizeof random);
     for (size_t fold = 0; grid->calibrations && fold < grid->folds.count; fold++) {
@@ -142,7 +142,8 @@ static csvm_score usual_metric(const struct training *training)
 {
     if (training->ring.size > 0)
         return training->ring.period > 0 ? CSVM_ANGULAR_ERROR : CSVM_CIRCULAR_MAE;
-    return outputs_of(training->options->type) == NUMBER ? CSVM_SQUARED_ERROR : CSVM_ACCURACY;
+    return type_has(training->options->type, CSVM_IS_REGRESSION) ? CSVM_SQUARED_ERROR
+                                                                 : CSVM_ACCURACY;
 }
 
 static bool open_grid(csvm_context *context, csvm_grid *grid, const csvm_data *data, size_t folds,
@@ -198,7 +199,8 @@ bool grid_set_metric(csvm_context *context, csvm_grid *grid, csvm_score metric)
 {
     if (grid->done_count > 0)
         return fail(context, CSVM_BAD_OPTION, "the metric must be set before any chain is run");
-    if (!score_is_mean(metric, grid->options.type, &grid->trunk.ring))
+    if (!score_name(metric) || metric == CSVM_CIRCULAR_CRPS ||
+        !score_applies(metric, grid->options.type, &grid->trunk.ring))
         return fail(context, CSVM_BAD_OPTION, "that score does not apply to this type and ring");
     grid->metric = metric;
     return true;
@@ -255,7 +257,7 @@ csvm_point_state grid_score(const csvm_grid *grid, const size_t *point, double *
     }
     if (worst == CSVM_POINT_FAILED || !isfinite(sum))
         return CSVM_POINT_FAILED;
-    *score = score_of_sum(grid->metric, sum, grid->trunk.data->count);
+    *score = score_of_mean(grid->metric, (struct mean){sum, (double)grid->trunk.data->count});
     return (csvm_point_state)worst;
 }
 

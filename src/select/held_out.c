@@ -51,8 +51,9 @@ static void predict_values(const struct training *training, const csvm_model *mo
                                       held.count, (csvm_predictions){.values = values});
     for (size_t k = 0; ok && k < outputs; k++) {
         double *to = set->values + set->folds.starts[fold] * outputs + k;
-        size_t which =
-            type_is_circular(own->type) ? k : model_class_of(model, set->whole->labels[k]);
+        size_t which = type_has(own->type, CSVM_IS_CIRCULAR)
+                           ? k
+                           : model_class_of(model, set->whole->labels[k]);
         for (size_t i = 0; i < held.count; i++)
             to[i * outputs] = which < own->class_count
                                   ? decision_class_value(own, values + i * own_outputs, which)

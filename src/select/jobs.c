@@ -75,8 +75,8 @@ static void report(const struct training *training, const struct held_out *set, 
         if (labels)
             labels[row] = set->labels[i];
         if (scores)
-            scores_add(scores, training->data->labels[row], set->labels[i],
-                       set->angles ? set->angles[i] : 0);
+            scores_add(scores, training->data->labels[row], 1,
+                       &(csvm_predictions){.labels = set->labels, .angles = set->angles}, i);
     }
 }
 

@@ -1,14 +1,55 @@
 #include "select/scores.h"
 
 #include <math.h>
+#include <string.h>
 
-#include "base/memory.h"
 #include "model/codes.h"
-#include "model/types.h"
+
+enum need { NO_NEED, NEEDS_CLASSES, NEEDS_NUMBERS, NEEDS_RING, NEEDS_PERIOD };
+
+static const struct {
+    const char *name;
+    enum need need;
+    bool is_error, is_percentage;
+} SCORES[SCORE_COUNT] = {
+    [CSVM_ACCURACY] = {"accuracy", NEEDS_CLASSES, .is_percentage = true},
+    [CSVM_CIRCULAR_MAE] = {"circular-mae", NEEDS_RING, .is_error = true},
+    [CSVM_LARGE_ERRORS] = {"large-errors", NEEDS_RING, .is_error = true, .is_percentage = true},
+    [CSVM_ANGULAR_ERROR] = {"angular-error", NEEDS_PERIOD, .is_error = true},
+    [CSVM_SQUARED_ERROR] = {"mse", NEEDS_NUMBERS, .is_error = true},
+    [CSVM_SQUARED_CORRELATION] = {NULL, NEEDS_NUMBERS},
+    [CSVM_CIRCULAR_CRPS] = {"crps", NEEDS_RING, .is_error = true},
+    [CSVM_ARC_COVERAGE] = {NULL, NEEDS_RING, .is_percentage = true},
+    [CSVM_ARC_WIDTH] = {NULL, NEEDS_RING, .is_error = true},
+};
+
+const char *score_name(csvm_score score)
+{
+    return (size_t)score < SCORE_COUNT ? SCORES[score].name : NULL;
+}
+
+bool score_is_error(csvm_score score)
+{
+    return (size_t)score < SCORE_COUNT && SCORES[score].is_error;
+}
+
+bool score_applies(csvm_score score, csvm_type type, const csvm_ring *ring)
+{
+    if ((size_t)score >= SCORE_COUNT)
+        return false;
+    bool is_met[] = {[NO_NEED] = true,
+                     [NEEDS_CLASSES] = !type_has(type, CSVM_IS_REGRESSION),
+                     [NEEDS_NUMBERS] = type_has(type, CSVM_IS_REGRESSION),
+                     [NEEDS_RING] = ring->size > 0,
+                     [NEEDS_PERIOD] = ring->period > 0};
+    return is_met[SCORES[score].need];
+}
 
 void scores_clear(csvm_scores *scores, csvm_type type, const csvm_ring *ring)
 {
-    *scores = (csvm_scores){.ring = *ring, .type = type};
+    *scores = (csvm_scores){.ring = *ring, .type = type, .class_count = (size_t)ring->size};
+    for (int place = 0; place < ring->size; place++)
+        scores->places[place] = place;
 }
 
 csvm_scores *scores_new(csvm_context *context, csvm_type type, const csvm_ring *ring)
@@ -19,97 +60,142 @@ csvm_scores *scores_new(csvm_context *context, csvm_type type, const csvm_ring *
     return scores;
 }
 
-static void add_number(csvm_scores *scores, double truth, double label)
+void scores_follow_model(csvm_scores *scores, const csvm_model *model)
 {
-    double truth_step = truth - scores->mean_truth;
-    double label_step = label - scores->mean_label;
-    scores->squared_errors += (label - truth) * (label - truth);
-    scores->mean_truth += truth_step / (double)scores->scored;
-    scores->mean_label += label_step / (double)scores->scored;
+    if (scores->ring.size == 0)
+        return;
+    scores->class_count = model->decision.class_count;
+    for (size_t c = 0; c < scores->class_count; c++)
+        scores->places[c] = ring_place(&scores->ring, model->labels[c]);
+}
+
+static void add(csvm_scores *scores, csvm_score score, double value, double weight)
+{
+    scores->means[score].sum += weight * value;
+    scores->means[score].weight += weight;
+}
+
+static void add_number(csvm_scores *scores, double truth, double label, double weight)
+{
+    add(scores, CSVM_SQUARED_ERROR, (label - truth) * (label - truth), weight);
+    double total = scores->means[CSVM_SQUARED_ERROR].weight;
+    double truth_step = weight * (truth - scores->mean_truth);
+    double label_step = weight * (label - scores->mean_label);
+    scores->mean_truth += truth_step / total;
+    scores->mean_label += label_step / total;
     scores->truth_spread += truth_step * (truth - scores->mean_truth);
     scores->label_spread += label_step * (label - scores->mean_label);
     scores->joint_spread += truth_step * (label - scores->mean_label);
 }
 
-void scores_add(csvm_scores *scores, double truth, double label, double angle)
+/* One step of the ring, in the labels' unit. */
+static double step_of(const csvm_ring *ring)
+{
+    return ring->period > 0 ? ring->period / ring->size : 1;
+}
+
+/* E d(X, truth) - E d(X, X') / 2, where d is the distance round the ring, and X and X' are drawn
+ * from the classes' centres. Two places that are d steps apart are separated by 2 d of the half
+ * rings, so E d(X, X') is the sum of P (1 - P) over those, where P is a half ring's probability. */
+static double circular_crps(const csvm_scores *scores, const double *probabilities, double truth)
 {
     const csvm_ring *ring = &scores->ring;
-    if (ring->size == 0) {
-        scores->scored++;
-        scores->correct += label == truth;
-        if (outputs_of(scores->type) == NUMBER)
-            add_number(scores, truth, label);
-        return;
+    int size = ring->size;
+    int true_place = ring_place(ring, truth);
+    double by_place[CSVM_LARGEST_RING];
+    memset(by_place, 0, (size_t)size * sizeof *by_place);
+    for (size_t c = 0; c < scores->class_count; c++)
+        by_place[scores->places[c]] = probabilities[c];
+    double half = 0;
+    for (int place = 0; place < size / 2; place++)
+        half += by_place[place];
+    double error = 0;
+    double spread = 0;
+    for (int place = 0; place < size; place++) {
+        error += by_place[place] * (ring->period > 0 ? ring_arc(ring, truth, ring->labels[place])
+                                                     : ring_distance(size, true_place, place));
+        spread += half * (1 - half);
+        half += by_place[(place + size / 2) % size] - by_place[place];
     }
+    return error - step_of(ring) * spread / 2;
+}
+
+static void add_arc(csvm_scores *scores, int place, const double *ends, double weight)
+{
+    const csvm_ring *ring = &scores->ring;
+    int first = ring_place(ring, ends[0]);
+    int steps = (ring_place(ring, ends[1]) - first + ring->size) % ring->size;
+    add(scores, CSVM_ARC_COVERAGE, (place - first + ring->size) % ring->size <= steps, weight);
+    add(scores, CSVM_ARC_WIDTH, (steps + 1) * step_of(ring), weight);
+}
+
+static void add_hit(csvm_scores *scores, bool is_correct, double weight)
+{
+    add(scores, CSVM_ROWS_SCORED, 1, 1);
+    add(scores, CSVM_ROWS_CORRECT, is_correct, 1);
+    add(scores, CSVM_ACCURACY, is_correct, weight);
+}
+
+static void add_on_ring(csvm_scores *scores, double truth, double weight,
+                        const csvm_predictions *predictions, size_t at)
+{
+    const csvm_ring *ring = &scores->ring;
     int place = ring_place(ring, truth);
-    int predicted = ring_place(ring, label);
+    int predicted = ring_place(ring, predictions->labels[at]);
     if (place < 0 || predicted < 0) {
-        scores->off_ring++;
+        add(scores, CSVM_ROWS_OFF_RING, 1, 1);
         return;
     }
     int steps = ring_distance(ring->size, place, predicted);
-    scores->scored++;
-    scores->correct += steps == 0;
-    scores->steps += (size_t)steps;
-    scores->large_errors += steps == ring->size / 2;
+    const double *angles = predictions->angles ? predictions->angles : predictions->labels;
+    add_hit(scores, steps == 0, weight);
+    add(scores, CSVM_CIRCULAR_MAE, steps, weight);
+    add(scores, CSVM_LARGE_ERRORS, steps == ring->size / 2, weight);
     if (ring->period > 0)
-        scores->arcs += ring_arc(ring, truth, angle);
+        add(scores, CSVM_ANGULAR_ERROR, ring_arc(ring, truth, angles[at]), weight);
+    if (predictions->probabilities)
+        add(scores, CSVM_CIRCULAR_CRPS,
+            circular_crps(scores, predictions->probabilities + at * scores->class_count, truth),
+            weight);
+    if (predictions->arcs)
+        add_arc(scores, place, predictions->arcs + 2 * at, weight);
 }
 
-bool score_is_mean(csvm_score score, csvm_type type, const csvm_ring *ring)
+void scores_add(csvm_scores *scores, double truth, double weight,
+                const csvm_predictions *predictions, size_t at)
 {
-    switch (score) {
-    case CSVM_ACCURACY:
-        return outputs_of(type) != NUMBER;
-    case CSVM_CIRCULAR_MAE:
-    case CSVM_LARGE_ERRORS:
-        return ring->size > 0;
-    case CSVM_ANGULAR_ERROR:
-        return ring->period > 0;
-    case CSVM_SQUARED_ERROR:
-        return outputs_of(type) == NUMBER;
-    default:
-        return false;
+    if (weight == 0)
+        return;
+    if (scores->ring.size > 0) {
+        add_on_ring(scores, truth, weight, predictions, at);
+        return;
     }
+    add_hit(scores, predictions->labels[at] == truth, weight);
+    if (type_has(scores->type, CSVM_IS_REGRESSION))
+        add_number(scores, truth, predictions->labels[at], weight);
 }
 
-double scores_sum(const csvm_scores *scores, csvm_score score)
+void scores_add_rows(csvm_scores *scores, size_t rows, const double *truth, const double *weights,
+                     const csvm_predictions *predictions)
 {
-    switch (score) {
-    case CSVM_ROWS_SCORED:
-        return (double)scores->scored;
-    case CSVM_ROWS_OFF_RING:
-        return (double)scores->off_ring;
-    case CSVM_ROWS_CORRECT:
-    case CSVM_ACCURACY:
-        return (double)scores->correct;
-    case CSVM_CIRCULAR_MAE:
-        return (double)scores->steps;
-    case CSVM_LARGE_ERRORS:
-        return (double)scores->large_errors;
-    case CSVM_ANGULAR_ERROR:
-        return scores->arcs;
-    case CSVM_SQUARED_ERROR:
-        return scores->squared_errors;
-    default:
-        return NAN;
-    }
+    for (size_t at = 0; at < rows; at++)
+        scores_add(scores, truth[at], weights ? weights[at] : 1, predictions, at);
 }
 
-double score_of_sum(csvm_score score, double sum, size_t rows)
+double score_of_mean(csvm_score score, struct mean mean)
 {
-    double unit = score == CSVM_ACCURACY || score == CSVM_LARGE_ERRORS ? 100 : 1;
-    return rows > 0 ? unit * sum / (double)rows : NAN;
+    return mean.weight > 0 ? (SCORES[score].is_percentage ? 100 : 1) * mean.sum / mean.weight : NAN;
 }
 
 double scores_get(const csvm_scores *scores, csvm_score score)
 {
-    if (score < CSVM_ACCURACY) /* a count */
-        return scores_sum(scores, score);
-    if (score_is_mean(score, scores->type, &scores->ring))
-        return score_of_sum(score, scores_sum(scores, score), scores->scored);
-    if (score != CSVM_SQUARED_CORRELATION ||
-        !(scores->truth_spread > 0 && scores->label_spread > 0))
+    if (!score_applies(score, scores->type, &scores->ring))
+        return NAN;
+    if (SCORES[score].need == NO_NEED) /* a count */
+        return scores->means[score].sum;
+    if (score != CSVM_SQUARED_CORRELATION)
+        return score_of_mean(score, scores->means[score]);
+    if (!(scores->truth_spread > 0 && scores->label_spread > 0))
         return NAN;
     return scores->joint_spread / scores->truth_spread * scores->joint_spread /
            scores->label_spread;

@@ -161,6 +161,7 @@ struct simd {
     const char *name;
     const struct tile_loops *tile[PRECISIONS];
     const struct block_loops *block[PRECISIONS];
+    const struct panel_loops *panel[PRECISIONS];
     const struct factor_loops *factor;
     const struct linear_loops *linear;
 };

@@ -9,6 +9,8 @@
 /* Prepared in both precisions. */
 struct matrix *kernel_matrix_of(const struct sample *sample, const struct settings *settings,
                                 const struct simd *simd);
+struct matrix *kernel_matrix_of_view(struct view rows, const struct settings *settings,
+                                     const struct simd *simd);
 
 /* 0, 1 ... count - 1 */
 uint32_t *every_point(size_t count);

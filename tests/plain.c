@@ -5,6 +5,7 @@ double plain_kernel(const struct settings *settings, const struct svm_node *a,
 {
     double dot = 0;
     double distance = 0;
+    double manhattan = 0;
     while (a->index >= 0 || b->index >= 0) {
         /* As an unsigned number, the end marker comes after every index. */
         unsigned index_a = (unsigned)a->index;
@@ -13,6 +14,7 @@ double plain_kernel(const struct settings *settings, const struct svm_node *a,
         double v = index_b <= index_a ? b++->value : 0;
         dot += u * v;
         distance += (u - v) * (u - v);
+        manhattan += fabs(u - v);
     }
     switch (settings->kernel) {
     case CSVM_POLYNOMIAL:
@@ -21,6 +23,10 @@ double plain_kernel(const struct settings *settings, const struct svm_node *a,
         return exp(-settings->gamma * distance);
     case CSVM_SIGMOID:
         return tanh(settings->gamma * dot + settings->coef0);
+    case CSVM_EXPONENTIAL:
+        return exp(-settings->gamma * sqrt(distance));
+    case CSVM_LAPLACIAN:
+        return exp(-settings->gamma * manhattan);
     default:
         return dot;
     }

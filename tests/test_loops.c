@@ -6,6 +6,8 @@
 
 #include <float.h>
 
+#include "kernel/matrix_state.h"
+
 struct variant {
     const struct simd *simd;
     enum precision precision;
@@ -80,13 +82,70 @@ START_TEST(kernel_values_match_the_plain_kernel)
         settings.degree = s % 6;
         /* The linear kernel exists only in double. */
         settings.kernel = variant.precision == DOUBLE ? CSVM_LINEAR : CSVM_POLYNOMIAL;
-        for (; settings.kernel <= CSVM_SIGMOID; settings.kernel++) {
+        for (; settings.kernel <= CSVM_LAPLACIAN; settings.kernel++) {
+            if (settings.kernel == CSVM_PRECOMPUTED)
+                continue;
             struct matrix *matrix = kernel_matrix_of(&sample, &settings, variant.simd);
             const double *plain = plain_kernel_matrix(&settings, &sample, &sample);
             check_block(variant, matrix, plain, (size_t)sample.rows);
             check_sums(variant, matrix, plain, (size_t)sample.rows, 1);
             check_sums(variant, matrix, plain, (size_t)sample.rows, 2);
         }
+    }
+}
+END_TEST
+
+/* A root would double the digits that |x|^2 + |y|^2 - 2 x.y loses. */
+START_TEST(distance_kernels_are_exact_for_near_and_equal_rows)
+{
+    struct variant variant = variant_of(_i);
+    static const struct shape SHAPES[] = {
+        {.rows = 70, .columns = 9, .classes = 3},
+        {.rows = 70, .columns = 90, .nonzeros = 7, .classes = 3},
+        {.rows = 70, .columns = 3000, .nonzeros = 20, .classes = 3}};
+    struct settings settings = usual_settings(CSVM_C_SVC);
+    for (int s = 0; s < COUNT(SHAPES); s++) {
+        struct sample sample = sample_draw(SHAPES[s]);
+        struct sample twin = sample_draw(SHAPES[s]);
+        for (int i = 0; i < sample.rows / 2; i++) {
+            twin.x[i][0].value += i % 2 * pow(10, -(i % 11));
+            sample.x[sample.rows - 1 - i] = twin.x[i];
+        }
+        for (settings.kernel = CSVM_EXPONENTIAL; settings.kernel <= CSVM_LAPLACIAN;
+             settings.kernel++)
+            check_block(variant, kernel_matrix_of(&sample, &settings, variant.simd),
+                        plain_kernel_matrix(&settings, &sample, &sample), (size_t)sample.rows);
+    }
+}
+END_TEST
+
+/* The array is no larger than its values, so the sanitizers see a read past its end. */
+START_TEST(borrowed_floats_give_the_plain_kernel_in_double)
+{
+    static const csvm_kernel KERNELS[] = {CSVM_LINEAR, CSVM_RBF, CSVM_LAPLACIAN};
+    struct variant variant = variant_of(_i * PRECISIONS + DOUBLE);
+    struct settings settings = usual_settings(CSVM_C_SVC);
+    for (int columns = 1; columns < 40; columns += 3) {
+        struct sample sample =
+            sample_draw((struct shape){.rows = 67, .columns = columns, .classes = 3});
+        size_t rows = (size_t)sample.rows;
+        float *floats = scratch(rows * (size_t)columns, sizeof *floats);
+        uint32_t *backwards = scratch(rows, sizeof *backwards);
+        for (size_t i = 0; i < rows; i++) {
+            backwards[i] = (uint32_t)(rows - 1 - i);
+            for (int j = 0; j < columns; j++)
+                sample.x[i][j].value = floats[backwards[i] * columns + j] =
+                    (float)sample.x[i][j].value;
+        }
+        struct view view = {
+            .count = rows, .floats = floats, .width = (size_t)columns, .which = backwards};
+        settings.kernel = KERNELS[columns / 3 % COUNT(KERNELS)];
+        settings.cache_size = 0; /* so that a table of doubles does not fit */
+        struct matrix *matrix = kernel_matrix_of_view(view, &settings, variant.simd);
+        ck_assert_ptr_eq(matrix->store->typed[DOUBLE].points.table.values, floats);
+        const double *plain = plain_kernel_matrix(&settings, &sample, &sample);
+        check_block(variant, matrix, plain, rows);
+        check_sums(variant, matrix, plain, rows, 2);
     }
 }
 END_TEST
@@ -264,6 +323,9 @@ SUITE(loops)
     int variants = instruction_set_count() * PRECISIONS;
     int trials = variants * COUNT(BLOCK_LENGTHS);
     tcase_add_loop_test(tests, kernel_values_match_the_plain_kernel, 0, variants);
+    tcase_add_loop_test(tests, distance_kernels_are_exact_for_near_and_equal_rows, 0, variants);
+    tcase_add_loop_test(tests, borrowed_floats_give_the_plain_kernel_in_double, 0,
+                        instruction_set_count());
     tcase_add_loop_test(tests, exp_and_tanh_hold_over_their_whole_range, 0, variants);
     tcase_add_loop_test(tests, orient_matches_the_plain_loop, 0, trials);
     tcase_add_loop_test(tests, a_step_updates_the_gradients_and_finds_the_steepest, 0, trials);

@@ -79,6 +79,21 @@ START_TEST(large_problems_close_the_gap)
 }
 END_TEST
 
+START_TEST(distance_kernels_close_the_gap)
+{
+    struct settings settings = usual_settings((csvm_type)(_i % TYPES));
+    settings.kernel = _i / TYPES % 2 ? CSVM_LAPLACIAN : CSVM_EXPONENTIAL;
+    struct shape shape = {.seed = _i, .rows = 330, .columns = 5, .classes = 4};
+    shape.duplicates = settings.type != CSVM_NU_SVC; /* which they would leave without a margin */
+    if (_i >= 2 * TYPES) {
+        shape.columns = 60;
+        shape.nonzeros = 5;
+    }
+    struct sample sample = sample_for(settings.type, shape);
+    require_optimal(&sample, &settings);
+}
+END_TEST
+
 /* Wide rings are solved in stages. */
 START_TEST(wide_rings_close_the_gap)
 {
@@ -163,6 +178,7 @@ SUITE(optimality)
                         COUNT(COST_CLASSIFIERS) * RING_SIZES * DEFINITE_KERNELS);
     tcase_add_loop_test(tests, small_problems_of_the_other_types_close_the_gap, 0, 36);
     tcase_add_loop_test(tests, large_problems_close_the_gap, 0, COUNT(SCENARIOS) * TYPES);
+    tcase_add_loop_test(tests, distance_kernels_close_the_gap, 0, 4 * TYPES);
     tcase_add_loop_test(tests, wide_rings_close_the_gap, 0, 4);
     tcase_add_loop_test(tests, large_cost_with_small_gamma_closes_the_gap, 0,
                         COUNT(COST_CLASSIFIERS));

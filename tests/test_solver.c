@@ -1,4 +1,5 @@
-/* The solver on its own: starting from an earlier solution. */
+/* The solver on its own: warm starts, why it ends, and how much work it does. Each budget leaves
+ * some room, and is less than is needed without the method that it is about. */
 #include "kernel_matrix.h"
 #include "plain.h"
 #include "suites.h"
@@ -24,37 +25,43 @@ static void release_solver(void *solver)
 static struct program *open_program(const struct sample *sample, struct matrix *matrix,
                                     size_t dimensions)
 {
+    size_t rows = (size_t)sample->rows;
     bool in_plane = dimensions == 2;
     struct direction *directions = scratch(CLASSES_USED, sizeof *directions);
     for (int c = 0; c < CLASSES_USED; c++)
         directions[c] = in_plane ? (struct direction){cos(1.5 * c), sin(1.5 * c), 1}
                                  : (struct direction){c < CLASSES_USED / 2 ? 1 : -1, 0, 1};
-    struct variable *variables = scratch(ROWS, sizeof *variables);
-    for (uint32_t p = 0; p < ROWS; p++)
+    struct variable *variables = scratch(rows, sizeof *variables);
+    for (uint32_t p = 0; p < rows; p++)
         variables[p] = (struct variable){p, (uint32_t)sample->y[p] - 1, 0};
 
     struct program *program = scratch(1, sizeof *program);
-    program->bounds = scratch(ROWS, sizeof(double));
-    program->multipliers = (struct multipliers){ROWS, variables, CLASSES_USED, directions};
+    program->bounds = scratch(rows, sizeof(double));
+    program->multipliers = (struct multipliers){rows, variables, CLASSES_USED, directions};
     program->problem = (struct problem){.dimensions = dimensions,
                                         .groups = !in_plane,
                                         .kernel_shift = in_plane,
-                                        .point_count = ROWS,
-                                        .points = every_point(ROWS),
+                                        .point_count = rows,
+                                        .points = every_point(rows),
                                         .bounds = program->bounds};
     program->solver =
         until_end(solver_open(test_context, matrix, &program->problem), release_solver);
     return program;
 }
 
-static double solve(struct program *program, double bound, double tolerance)
+static struct solution run(struct program *program, double bound, struct stopping stopping)
 {
-    for (int p = 0; p < ROWS; p++)
+    for (size_t p = 0; p < program->problem.point_count; p++)
         program->bounds[p] = bound;
     struct solution solution;
-    ck_assert(solver_run(program->solver, &program->multipliers,
-                         (struct stopping){.tolerance = tolerance, .shrinking = true}, &solution));
-    ck_assert(solution.converged);
+    ck_assert(solver_run(program->solver, &program->multipliers, stopping, &solution));
+    return solution;
+}
+
+static double solve(struct program *program, double bound, double tolerance)
+{
+    struct solution solution = run(program, bound, (struct stopping){tolerance, .shrinking = true});
+    ck_assert_int_eq(solution.ending, CONVERGED);
     return solution.objective;
 }
 
@@ -97,7 +104,170 @@ START_TEST(a_warm_start_reaches_the_cold_objective)
 }
 END_TEST
 
+struct bill {
+    struct solution solution;
+    struct work work;
+    struct matrix_counts values;
+};
+
+static struct bill bill_for(const struct sample *sample, const struct settings *settings,
+                            size_t dimensions)
+{
+    struct matrix *matrix = kernel_matrix_of(sample, settings, simd_chosen(test_context));
+    struct solution solution = run(open_program(sample, matrix, dimensions), settings->cost,
+                                   (struct stopping){settings->tolerance, settings->shrinking});
+    return (struct bill){solution, solution.work, matrix_counts(matrix)};
+}
+
+static struct sample draw(int rows, int columns)
+{
+    return sample_draw((struct shape){.rows = rows, .columns = columns, .classes = CLASSES_USED});
+}
+
+#define require_budget(bill, count, most)                                                          \
+    require((bill).solution.ending == CONVERGED && (double)(bill).count <= (double)(most),         \
+            "ending %d with " #count " = %zu, where %g are allowed", (bill).solution.ending,       \
+            (bill).count, (double)(most))
+
+START_TEST(newton_steps_finish_a_nearly_singular_problem)
+{
+    struct settings settings = usual_settings(CSVM_C_SVC);
+    settings.cost = 32768;
+    settings.gamma = 1.0 / 8;
+    struct sample sample = draw(ROWS, 4);
+    struct bill bill = bill_for(&sample, &settings, 1 + (size_t)_i);
+    require_budget(bill, work.smo_steps, 4000);
+    require_budget(bill, work.newton_steps, 1500);
+}
+END_TEST
+
+START_TEST(the_cache_spares_values_that_are_costly)
+{
+    struct settings settings = usual_settings(CSVM_C_SVC);
+    settings.cost = 8;
+    struct sample sample = draw(1500, 230);
+    struct bill bill = bill_for(&sample, &settings, 1);
+    require_budget(bill, values.computed, 650000);
+    ck_assert_uint_gt(bill.values.cached, bill.values.computed / 2);
+}
+END_TEST
+
+START_TEST(sweeps_do_most_of_a_wide_linear_problem)
+{
+    struct settings settings = usual_settings(CSVM_C_SVC);
+    settings.kernel = CSVM_LINEAR;
+    struct sample sample = sample_draw(
+        (struct shape){.rows = 4000, .columns = 3000, .nonzeros = 20, .classes = CLASSES_USED});
+    struct bill bill = bill_for(&sample, &settings, 1 + (size_t)_i);
+    require_budget(bill, values.computed, 500000);
+    require_budget(bill, work.sweep_steps, 150000);
+}
+END_TEST
+
+START_TEST(shrinking_spares_the_settled_variables)
+{
+    struct settings settings = usual_settings(CSVM_C_SVC);
+    settings.gamma = 3;
+    settings.tolerance = 1e-9;
+    struct sample sample = draw(6000, 7);
+    struct bill bill = bill_for(&sample, &settings, 1);
+    settings.shrinking = false;
+    struct bill without = bill_for(&sample, &settings, 1);
+    require_budget(bill, work.gradients, 0.9 * (double)without.work.gradients);
+    require_budget(bill, values.computed, 0.9 * (double)without.values.computed);
+}
+END_TEST
+
+/* On a busy machine, one thread may finish a short job before the other wakes. */
+START_TEST(a_second_thread_computes_kernel_values)
+{
+    struct settings settings = usual_settings(CSVM_C_SVC);
+    struct sample sample = draw(8000, 6);
+    csvm_context_set_threads(test_context, 2);
+    for (int tries = 1; bill_for(&sample, &settings, 1).values.threads < 2; tries++)
+        require(tries < 20, "one thread did all the work");
+}
+END_TEST
+
+/* The wild row is one of thousands, so it can change the objective only a little. */
+START_TEST(one_wild_cell_costs_little_and_spoils_nothing)
+{
+    static const struct {
+        csvm_kernel kernel;
+        double cell;
+    } CASES[] = {{CSVM_LINEAR, 999999999}, {CSVM_POLYNOMIAL, 9999}, {CSVM_RBF, 9999999}};
+    size_t dimensions = 1 + (size_t)_i % 2;
+    struct settings settings = usual_settings(CSVM_C_SVC);
+    settings.kernel = CASES[_i / 2].kernel;
+    struct sample sample = draw(2000, 6);
+    struct bill clean = bill_for(&sample, &settings, dimensions);
+    sample.x[100][2].value = CASES[_i / 2].cell;
+    struct bill wild = bill_for(&sample, &settings, dimensions);
+    require_near(wild.solution.objective, clean.solution.objective,
+                 0.01 * -clean.solution.objective);
+    require_budget(wild, solution.steps, 3 * clean.solution.steps);
+    require_budget(wild, values.computed, 3 * clean.values.computed);
+}
+END_TEST
+
+/* The cell must not drag the centre, and equal wild rows must still have a value of 1. */
+START_TEST(wild_cells_leave_the_rbf_kernel_in_single_precision)
+{
+    enum { POINTS = MOST_TILE_POINTS };
+    struct settings settings = usual_settings(CSVM_C_SVC);
+    struct sample sample = draw(POINTS, 6);
+    const struct simd *simd = simd_chosen(test_context);
+    double clean_error = matrix_error(kernel_matrix_of(&sample, &settings, simd), SINGLE);
+    sample.x[5][2].value = sample.x[50][2].value = 9999999;
+    struct matrix *matrix = kernel_matrix_of(&sample, &settings, simd);
+    ck_assert_double_le(matrix_error(matrix, SINGLE), 2 * clean_error);
+    float *block = scratch(POINTS, TILE_BYTES);
+    ck_assert(matrix_block(matrix, SINGLE, every_point(POINTS), POINTS, block, TILE_BYTES));
+    const double *plain = plain_kernel_matrix(&settings, &sample, &sample);
+    for (int i = 0; i < POINTS * POINTS; i++)
+        require_near(block[i], plain[i], 1e-6);
+}
+END_TEST
+
+START_TEST(a_run_goes_on_while_the_objective_falls)
+{
+    struct settings settings = usual_settings(CSVM_C_SVC);
+    settings.cost = 1e6;
+    settings.gamma = 0.25;
+    struct sample sample = draw(3000, 8);
+    struct solution solution = bill_for(&sample, &settings, 1).solution;
+    ck_assert_int_eq(solution.ending, CONVERGED);
+    ck_assert_uint_gt(solution.steps, 1000000); /* the steps that it is first given */
+}
+END_TEST
+
+START_TEST(a_run_says_why_it_ended_early)
+{
+    struct settings settings = usual_settings(CSVM_C_SVC);
+    struct sample sample = draw(ROWS, 4);
+    struct matrix *matrix = kernel_matrix_of(&sample, &settings, simd_chosen(test_context));
+    struct program *program = open_program(&sample, matrix, 1);
+    ck_assert_int_eq(run(program, 1, (struct stopping){1e-3, .most_steps = 20}).ending, STEP_LIMIT);
+    ck_assert_int_eq(run(program, 1, (struct stopping){1e-30}).ending, PRECISION_LIMIT);
+
+    /* Dot products of 1e18 have no room for the other features. */
+    settings.kernel = CSVM_LINEAR;
+    for (int row = 0; row < ROWS; row += 25)
+        sample.x[row][2].value = 999999999;
+    ck_assert_int_eq(bill_for(&sample, &settings, 1).solution.ending, PRECISION_LIMIT);
+}
+END_TEST
+
 SUITE(solver)
 {
+    tcase_add_loop_test(tests, newton_steps_finish_a_nearly_singular_problem, 0, 2);
+    tcase_add_test(tests, the_cache_spares_values_that_are_costly);
+    tcase_add_loop_test(tests, sweeps_do_most_of_a_wide_linear_problem, 0, 2);
+    tcase_add_test(tests, shrinking_spares_the_settled_variables);
+    tcase_add_test(tests, a_second_thread_computes_kernel_values);
+    tcase_add_loop_test(tests, one_wild_cell_costs_little_and_spoils_nothing, 0, 6);
+    tcase_add_test(tests, wild_cells_leave_the_rbf_kernel_in_single_precision);
+    tcase_add_test(tests, a_run_goes_on_while_the_objective_falls);
+    tcase_add_test(tests, a_run_says_why_it_ended_early);
     tcase_add_loop_test(tests, a_warm_start_reaches_the_cold_objective, 0, 4);
 }

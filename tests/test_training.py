@@ -6,15 +6,29 @@ import numpy as np
 import programs
 import pytest
 from agreement import (
+    OBJECTIVE,
     SAME_OPTIMUM,
     assert_close,
     assert_same_header,
     assert_same_log,
     assert_same_predictions,
     assert_same_text,
+    objectives,
 )
 from binding import field
-from problems import C_SVC, EACH_TYPE, GRID, LARGE, ONE_CLASS, TIGHT, TYPES, Case, Problem
+from problems import (
+    C_SVC,
+    EACH_TYPE,
+    EPSILON_SVR,
+    GRID,
+    KERNELS,
+    LARGE,
+    ONE_CLASS,
+    TIGHT,
+    TYPES,
+    Case,
+    Problem,
+)
 
 ROUNDING = 1e-12
 
@@ -100,6 +114,62 @@ def test_hard_margin(stock):
     expected = stock.train(case.options, training)
     assert_same_log(case, programs.train(case.options, training), stock.log)
     assert_same_model(case, stock, stock.load(), expected)
+
+
+def hard_problem(seed):
+    """Two classes or a surface, with a wild cell, a large C or a class of weight 0."""
+    random = np.random.default_rng(seed)
+    svm_type = (C_SVC, EPSILON_SVR)[seed % 2]
+    kernel = ("linear", "polynomial", "rbf")[seed // 2 % 3]
+    rows, features = random.integers(30, 90), random.integers(3, 9)
+    training, _ = Case(svm_type, rows=rows, features=features, classes=2).problems()
+    options = f"-s {svm_type} {KERNELS[kernel]} -p 0.2"
+    hardship = seed // 6 % 4
+    if hardship == 0:
+        return training, f"{options} -c {2.0 ** random.integers(6, 11)}"
+    if hardship == 1 and svm_type == C_SVC:
+        training.labels[random.random(rows) < 0.2] = 7
+        return training, f"{options} -w7 0"
+    wildest = 4 if kernel == "polynomial" else 9
+    cell = random.choice([-1, 1]) * (10.0 ** random.integers(3, wildest + 1) - 1)
+    training.points[random.integers(rows), random.integers(features)] = cell
+    return training, options
+
+
+def dual_objective(options, problem, model):
+    """That of the model's first pair, from its coefficients and in extended precision."""
+    rows = np.array(model.get_sv_indices()) - 1
+    labels = problem.labels[rows]
+    beta = np.array(model.get_sv_coef(), dtype=np.longdouble)[:, 0]
+    points = problem.points[rows].astype(np.longdouble)
+    if KERNELS["rbf"] in options:
+        kernel = np.exp(-0.4 * ((points[:, None] - points) ** 2).sum(axis=2))
+    else:
+        kernel = points @ points.T
+        kernel = (0.2 * kernel + 1) ** 3 if KERNELS["polynomial"] in options else kernel
+    assert abs(beta.sum()) <= 1e-9 * np.abs(beta).sum()
+    gain = np.abs(beta).sum()
+    if options.startswith(f"-s {EPSILON_SVR}"):
+        gain = beta @ labels - 0.2 * gain
+    return float(beta @ kernel @ beta / 2 - gain)
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_hard_problems_end_no_worse_than_in_libsvm(seed, stock, ours):
+    training, options = hard_problem(seed)
+    found = ours.train(options, training)
+    assert "converge" not in ours.log
+    if "-w7 0" in options:
+        # A class of weight 0 is absent, so LIBSVM is given the others alone.
+        training = training.part(training.labels != 7)
+        stock.train(options.removesuffix(" -w7 0"), training)
+        expected = min(objectives(stock.log))
+        assert (
+            expected * (1 + SAME_OPTIMUM) <= min(objectives(ours.log)) <= expected * (1 - OBJECTIVE)
+        )
+        return
+    expected = dual_objective(options, training, stock.train(options, training))
+    assert dual_objective(options, training, found) <= expected + OBJECTIVE * abs(expected)
 
 
 @pytest.mark.parametrize("gamma", [0.5, 2])

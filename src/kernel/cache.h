@@ -1,5 +1,6 @@
-/* Dot products kept between uses, within a budget, for all threads and sub-problems of a call.
- * The points are cut into segments, and a page holds one source's values over one segment. */
+/* Measures (dot products or distances) kept between uses, within a budget, for all threads and
+ * sub-problems of a call. The points are cut into segments, and a page holds one source's values
+ * over one segment. */
 #ifndef KERNEL_CACHE_H
 #define KERNEL_CACHE_H
 
@@ -20,7 +21,7 @@ struct cache {
     struct pool storage;
 };
 
-/* The pages of some sources over one segment. */
+/* The pages of some sources over one segment, which stay in the cache until they are released. */
 struct lease {
     size_t count;
     char *pages[MOST_LEASES]; /* NULL where the cache has no room */

@@ -19,8 +19,24 @@ struct layout {
     struct pool storage;
 };
 
+/* Whether rows can be read a column at a time, by read_dense_row(). */
+static inline bool is_dense_array(const struct view *rows)
+{
+    return !rows->rows && !rows->starts && !rows->transform;
+}
+
+void read_dense_row(const struct view *rows, size_t i, double *values);
+
+/* So many evenly spaced rows show what is typical of the data. */
+enum { SAMPLED_ROWS = 15 };
+
+/* Sorts a few numbers. */
+void sort_sample(double *values, size_t count);
+
 bool layout_fit(csvm_context *context, struct layout *layout, csvm_kernel kind,
                 const struct view *rows);
+/* Whether the layout's features are just the columns of this array. */
+bool layout_has_columns(const struct layout *layout, const struct view *rows);
 void layout_free(struct layout *layout);
 
 /* A rough time for `values` kernel values, for parallel_for. */

@@ -11,6 +11,10 @@ enum { MOST_SEGMENTS = 96, SEGMENTS_PER_RUN = 8, LONGEST_SEGMENT = 1024, FEWEST_
 /* In multiply-adds, as layout.cost is. Cheaper values are computed faster than they are stored. */
 static const double CHEAPEST_CACHED = 200;
 
+/* A few points of this many times the typical squared norm do not rule out single precision. */
+enum { MOST_OUTLIERS = 64 };
+static const double OUTLYING = 100, LARGEST_FLOAT_NORM = 1e30;
+
 /* Long pages are read faster. Short ones waste less at the ends of a run, and keep more threads
  * busy. */
 static void open_cache(struct store *store, size_t run_length, double budget)
@@ -23,6 +27,34 @@ static void open_cache(struct store *store, size_t run_length, double budget)
         pages = 0;
     double directories = (double)(pages * sizeof(uint32_t));
     cache_open(&store->cache, budget - directories, store->page_lines * TILE_BYTES, pages);
+}
+
+static void measure_norms(struct store *store, const struct points *points)
+{
+    const double *norms = points->table.norms;
+    double sample[SAMPLED_ROWS] = {0};
+    size_t count = 0;
+    for (size_t p = 0; p < store->count; p += pieces_of(store->count, SAMPLED_ROWS))
+        if (norms[p] > 0)
+            sample[count++] = norms[p];
+    sort_sample(sample, count);
+    store->typical_norm = count > 0 ? sample[(count - 1) / 2] : points->largest_norm;
+
+    store->ordinary_norm = points->largest_norm;
+    if (!kernel_expands_distance(store->layout.kernel) ||
+        !(points->largest_norm < LARGEST_FLOAT_NORM) ||
+        points->largest_norm <= OUTLYING * store->typical_norm)
+        return;
+    size_t outliers = 0;
+    double largest = 0;
+    for (size_t p = 0; p < store->count; p++) {
+        if (norms[p] > OUTLYING * store->typical_norm)
+            outliers++;
+        else
+            largest = fmax(largest, norms[p]);
+    }
+    if (outliers <= MOST_OUTLIERS)
+        store->ordinary_norm = largest;
 }
 
 struct matrix *matrix_open(csvm_context *context, const struct simd *simd,
@@ -40,6 +72,7 @@ struct matrix *matrix_open(csvm_context *context, const struct simd *simd,
     *store = (struct store){
         .context = context_root(context), .simd = simd, .rows = rows, .count = rows.count};
     store->threads = parallel_threads(context);
+    store->cache_bytes = cache_bytes;
     pthread_mutex_init(&store->preparing, NULL);
     bool ok = layout_fit(context, &store->layout, formula.kind, &rows);
     open_cache(store, run_length, cache_bytes);
@@ -48,6 +81,11 @@ struct matrix *matrix_open(csvm_context *context, const struct simd *simd,
         matrix_close(&owner->matrix);
         return NULL;
     }
+    const struct points *points = &store->typed[first].points;
+    measure_norms(store, points);
+    if (store->layout.kernel->is_linear)
+        store->features = (struct feature_space){
+            points->borrowed ? points->borrowed : simd->linear[DOUBLE], &points->table};
     return &owner->matrix;
 }
 
@@ -57,12 +95,12 @@ void matrix_close(struct matrix *matrix)
         return;
     struct store *store = matrix->store;
     for (size_t precision = 0; precision < PRECISIONS; precision++) {
-        struct edition *edition = &store->editions[precision];
-        for (size_t thread = 0; edition->workers && thread < store->threads; thread++)
-            workspace_close(&edition->workers[thread].workspace);
-        free(edition->workers);
-        free(edition->directories);
-        points_free(&edition->points);
+        struct typed_matrix *typed = &store->typed[precision];
+        for (size_t thread = 0; typed->workers && thread < store->threads; thread++)
+            workspace_close(&typed->workers[thread].workspace);
+        free(typed->workers);
+        free(typed->directories);
+        points_free(&typed->points);
     }
     cache_close(&store->cache);
     layout_free(&store->layout);
@@ -70,57 +108,67 @@ void matrix_close(struct matrix *matrix)
     free(matrix);
 }
 
-static void prepare_edition(struct store *store, enum precision precision)
+/* A table of doubles is twice the size of the caller's floats. The linear loops have no need of
+ * one, and other kernels do without it, at some cost in time, if it is larger than the cache may
+ * be. */
+static bool build_points(struct store *store, enum precision precision)
+{
+    struct points *points = &store->typed[precision].points;
+    double bytes = (double)(store->count * store->layout.map.count * sizeof(double));
+    if (precision == DOUBLE && points_can_borrow(&store->layout, &store->rows) &&
+        (store->layout.kernel->is_linear || bytes > store->cache_bytes))
+        return points_borrow(store->context, points, &store->layout, store->simd, &store->rows);
+    return points_build(store->context, points, &store->layout, precision, &store->rows);
+}
+
+static void prepare_typed(struct store *store, enum precision precision)
 {
     csvm_context *context = store->context;
-    struct edition *edition = &store->editions[precision];
-    edition->segment_points = store->page_lines * tile_points(precision);
+    struct typed_matrix *typed = &store->typed[precision];
+    typed->segment_points = store->page_lines * tile_points(precision);
     if (store->cache.capacity > 0)
-        edition->directories =
+        typed->directories =
             allocate(context, segment_count(store, precision) * store->count, sizeof(uint32_t));
-    if (points_build(context, &edition->points, &store->layout, precision, &store->rows))
-        edition->workers = allocate(context, store->threads, sizeof *edition->workers);
+    if (build_points(store, precision))
+        typed->workers = allocate(context, store->threads, sizeof *typed->workers);
 }
 
 bool matrix_prepare(struct matrix *matrix, enum precision precision)
 {
     struct store *store = matrix->store;
     pthread_mutex_lock(&store->preparing);
-    if (!store->editions[precision].workers && context_ok(store->context))
-        prepare_edition(store, precision);
+    if (!store->typed[precision].workers && context_ok(store->context))
+        prepare_typed(store, precision);
     pthread_mutex_unlock(&store->preparing);
     return context_ok(store->context);
 }
 
 bool matrix_overflows(const struct matrix *matrix)
 {
-    double norm = matrix->store->editions[DOUBLE].points.largest_norm;
+    double norm = matrix->store->typed[DOUBLE].points.largest_norm;
     return !isfinite(kernel_size(&matrix->formula, norm));
 }
 
 double matrix_error(const struct matrix *matrix, enum precision precision)
 {
     const struct store *store = matrix->store;
-    return kernel_error(&matrix->formula, precision, store->editions[precision].points.largest_norm,
-                        store->layout.cost);
-}
-
-static double norm_at(const struct matrix *matrix, uint32_t point)
-{
-    enum precision first = matrix->formula.kind == CSVM_LINEAR ? DOUBLE : SINGLE;
-    return matrix->store->editions[first].points.table.norms[point];
+    double norm = store->ordinary_norm;
+    if (precision == DOUBLE) /* a norm that overflowed a float says nothing */
+        norm = isfinite(store->typical_norm) ? store->typical_norm
+                                             : store->typed[DOUBLE].points.largest_norm;
+    return kernel_error(&matrix->formula, precision, norm, store->layout.cost);
 }
 
 double matrix_error_at(const struct matrix *matrix, uint32_t point)
 {
     const struct store *store = matrix->store;
-    return kernel_error(&matrix->formula, DOUBLE, store->editions[DOUBLE].points.table.norms[point],
+    return kernel_error(&matrix->formula, DOUBLE, store->typed[DOUBLE].points.table.norms[point],
                         store->layout.cost);
 }
 
-double matrix_size_at(const struct matrix *matrix, uint32_t point)
+double matrix_typical_size(const struct matrix *matrix)
 {
-    return kernel_size(&matrix->formula, norm_at(matrix, point));
+    return kernel_size(&matrix->formula, matrix->store->typical_norm);
 }
 
 double matrix_nanoseconds(const struct matrix *matrix, double values)
@@ -133,20 +181,36 @@ const struct simd *matrix_simd(const struct matrix *matrix)
     return matrix->store->simd;
 }
 
-const struct point_table *matrix_linear_points(const struct matrix *matrix)
+const struct feature_space *matrix_features(const struct matrix *matrix)
 {
-    return matrix->store->layout.kernel->is_linear ? &matrix->store->editions[DOUBLE].points.table
-                                                   : NULL;
+    return matrix->store->features.table ? &matrix->store->features : NULL;
 }
 
-struct worker *matrix_worker(struct matrix *matrix, struct edition *edition)
+struct matrix_counts matrix_counts(const struct matrix *matrix)
+{
+    const struct store *store = matrix->store;
+    struct matrix_counts counts = {0};
+    for (size_t thread = 0; thread < store->threads; thread++) {
+        size_t before = counts.computed;
+        for (const struct typed_matrix *typed = store->typed; typed < store->typed + PRECISIONS;
+             typed++) {
+            counts.computed += typed->workers ? typed->workers[thread].workspace.computed : 0;
+            counts.cached += typed->workers ? typed->workers[thread].cached : 0;
+        }
+        counts.threads += counts.computed > before;
+    }
+    return counts;
+}
+
+struct worker *matrix_worker(struct matrix *matrix, struct typed_matrix *typed)
 {
     csvm_context *context = matrix->store->context;
-    struct worker *worker = &edition->workers[parallel_thread(context)];
+    struct worker *worker = &typed->workers[parallel_thread(context)];
     if (!worker->workspace.loops) {
         struct pool *pool = &worker->workspace.storage;
-        workspace_open(context, &worker->workspace, matrix->store->simd, &edition->points);
-        worker->sums = pool_take(context, pool, 2 * edition->segment_points, sizeof(double));
+        workspace_open(context, &worker->workspace, matrix->store->simd, &typed->points);
+        worker->workspace.outlying_norm = matrix->store->ordinary_norm;
+        worker->sums = pool_take(context, pool, 2 * typed->segment_points, sizeof(double));
         worker->spare = pool_take(context, pool, MOST_LEASES, TILE_BYTES);
     }
     worker->workspace.formula = matrix->formula;

@@ -1,6 +1,6 @@
-/* The kernel matrix of all the points of one call, never formed, and free of labels: every
- * sub-problem and fold reads the same one, from any thread. A result has the same bits whether its
- * values were cached or computed, and on however many threads. */
+/* The kernel operator: the matrix of all the points of one call, never formed, and free of labels:
+ * every sub-problem and fold reads the same one, from any thread. A result has the same bits
+ * whether its values were cached or computed, and on however many threads. */
 #ifndef KERNEL_MATRIX_H
 #define KERNEL_MATRIX_H
 
@@ -22,12 +22,15 @@ void matrix_close(struct matrix *matrix);
 /* Must succeed before a precision is used. */
 bool matrix_prepare(struct matrix *matrix, enum precision precision);
 
-/* The rounding error to expect in one value; infinite if the precision cannot hold the values. */
+/* The rounding error to expect in one value; infinite if the precision cannot hold the values.
+ * In single precision it is the worst point's, since double can take over. In double it is the
+ * typical point's: a wild row's large values are offset by its tiny coefficient. */
 double matrix_error(const struct matrix *matrix, enum precision precision);
-
-/* The same in double, and the size of the values, for one point with others like it. */
+/* The error in double of K(x, x) at one point. */
 double matrix_error_at(const struct matrix *matrix, uint32_t point);
-double matrix_size_at(const struct matrix *matrix, uint32_t point);
+
+/* About the size of K(x, x) at the median point. */
+double matrix_typical_size(const struct matrix *matrix);
 
 /* Whether some value is too large even for a double, once that precision is prepared. */
 bool matrix_overflows(const struct matrix *matrix);
@@ -37,8 +40,22 @@ double matrix_nanoseconds(const struct matrix *matrix, double values);
 
 const struct simd *matrix_simd(const struct matrix *matrix);
 
-/* The points, in double, if the kernel is linear; else NULL. Sums then go through one vector w. */
-const struct point_table *matrix_linear_points(const struct matrix *matrix);
+/* A linear kernel's points: a sum of its values is one dot product with a vector w. */
+struct feature_space {
+    const struct linear_loops *loops;
+    const struct point_table *table;
+};
+
+/* NULL for any other kernel. */
+const struct feature_space *matrix_features(const struct matrix *matrix);
+
+/* What the matrix has done so far. No other thread may be using it. */
+struct matrix_counts {
+    size_t computed, cached; /* values: worked out, and found in the cache */
+    size_t threads;          /* that worked some out */
+};
+
+struct matrix_counts matrix_counts(const struct matrix *matrix);
 
 /* block[i][j] = K(points[i], points[j]), for points that do not fall. Rows are `stride` bytes
  * apart, and there must be room for whole tiles both ways. */

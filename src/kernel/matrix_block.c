@@ -7,7 +7,7 @@
 
 struct block_job {
     struct matrix *matrix;
-    struct edition *edition;
+    struct typed_matrix *typed;
     const uint32_t *points;
     size_t count;
     char *block;
@@ -23,15 +23,15 @@ struct patch {
 
 static char *line_at(const struct block_job *job, size_t row, size_t column)
 {
-    return job->block + row * job->stride + column * real_size(job->edition->points.precision);
+    return job->block + row * job->stride + column * real_size(job->typed->points.precision);
 }
 
 /* Copies the patch's columns from `start` on that lie in one segment. Returns where they end. */
 static size_t copy_segment(const struct block_job *job, struct patch *patch, size_t start)
 {
-    enum precision precision = job->edition->points.precision;
+    enum precision precision = job->typed->points.precision;
     const uint32_t *columns = job->points + patch->first_column;
-    size_t length = job->edition->segment_points;
+    size_t length = job->typed->segment_points;
     size_t segment = columns[start] / length;
     size_t end = start;
     while (end < patch->columns && columns[end] / length == segment)
@@ -39,7 +39,7 @@ static size_t copy_segment(const struct block_job *job, struct patch *patch, siz
 
     struct lease lease;
     cache_acquire(&job->matrix->store->cache,
-                  job->edition->directories + segment * job->matrix->store->count,
+                  job->typed->directories + segment * job->matrix->store->count,
                   job->points + patch->first_row, patch->rows, READY_PAGES_ONLY, &lease);
     for (size_t i = 0; i < patch->rows; i++) {
         char *line = line_at(job, patch->first_row + i, patch->first_column);
@@ -52,7 +52,7 @@ static size_t copy_segment(const struct block_job *job, struct patch *patch, siz
     return end;
 }
 
-/* Takes the dot products that the cache has, and computes the rest. */
+/* Takes the measures that the cache has, and computes the rest. */
 static void fill_through_cache(const struct block_job *job, struct workspace *workspace,
                                struct patch *patch, void *const *lines)
 {
@@ -70,18 +70,18 @@ static void fill_through_cache(const struct block_job *job, struct workspace *wo
         missing_lines[count] = lines[i];
         count += patch->missing[i];
     }
-    workspace_dots(workspace, &job->edition->points, missing, count, missing_lines);
-    workspace_apply(workspace, &job->edition->points, sources, patch->rows, lines, lines);
+    workspace_dots(workspace, &job->typed->points, missing, count, missing_lines);
+    workspace_apply(workspace, &job->typed->points, sources, patch->rows, lines, lines);
 }
 
 static void fill_tile(void *argument, size_t item)
 {
     const struct block_job *job = argument;
-    struct worker *worker = matrix_worker(job->matrix, job->edition);
+    struct worker *worker = matrix_worker(job->matrix, job->typed);
     if (!worker)
         return;
     struct workspace *workspace = &worker->workspace;
-    size_t width = tile_points(job->edition->points.precision);
+    size_t width = tile_points(job->typed->points.precision);
     size_t first = (pieces_of(job->count, width) - 1 - item) * width; /* the tallest first */
     size_t end = smaller(first + width, job->count);
     workspace_load(workspace, job->points + first, end - first);
@@ -90,11 +90,10 @@ static void fill_tile(void *argument, size_t item)
         void *lines[MOST_LEASES];
         for (size_t i = 0; i < patch.rows; i++)
             lines[i] = line_at(job, row + i, first);
-        if (job->edition->directories)
+        if (job->typed->directories)
             fill_through_cache(job, workspace, &patch, lines);
         else
-            workspace_values(workspace, &job->edition->points, job->points + row, patch.rows,
-                             lines);
+            workspace_values(workspace, &job->typed->points, job->points + row, patch.rows, lines);
     }
     for (size_t row = 0; row < first; row += width)
         workspace->loops->mirror(line_at(job, row, first), line_at(job, first, row), job->stride);
@@ -103,8 +102,7 @@ static void fill_tile(void *argument, size_t item)
 bool matrix_block(struct matrix *matrix, enum precision precision, const uint32_t *points,
                   size_t count, void *block, size_t stride)
 {
-    struct block_job job = {matrix, &matrix->store->editions[precision], points, count, block,
-                            stride};
+    struct block_job job = {matrix, &matrix->store->typed[precision], points, count, block, stride};
     return parallel_for(matrix->store->context, pieces_of(count, tile_points(precision)),
                         matrix_nanoseconds(matrix, (double)(count * count) / 2), fill_tile, &job);
 }

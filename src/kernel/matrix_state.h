@@ -7,14 +7,15 @@
 
 struct worker {
     struct workspace workspace;
-    double *sums; /* 2 outputs over a segment */
-    char *spare;  /* a line for each source that has no page */
+    double *sums;  /* 2 outputs over a segment */
+    size_t cached; /* values found in the cache, so far */
+    char *spare;   /* a line for each source that has no page */
 };
 
 /* The matrix in one precision. */
-struct edition {
+struct typed_matrix {
     struct points points;
-    struct worker *workers; /* by thread; NULL until the edition is prepared */
+    struct worker *workers; /* by thread; NULL until this precision is prepared */
     size_t segment_points;
     uint32_t *directories; /* the cache's, segment by segment; NULL without one */
 };
@@ -26,10 +27,14 @@ struct store {
     struct view rows;
     size_t count, threads;
     struct layout layout;
+    double typical_norm;  /* squared, as all norms are */
+    double ordinary_norm; /* the largest but for a few outliers' */
+    struct feature_space features;
+    double cache_bytes;
     size_t page_lines;
     struct cache cache;
     pthread_mutex_t preparing;
-    struct edition editions[PRECISIONS];
+    struct typed_matrix typed[PRECISIONS];
 };
 
 static inline size_t segment_count(const struct store *store, enum precision precision)
@@ -38,6 +43,6 @@ static inline size_t segment_count(const struct store *store, enum precision pre
 }
 
 /* The calling thread's scratch space, set to the matrix's formula, or NULL on failure. */
-struct worker *matrix_worker(struct matrix *matrix, struct edition *edition);
+struct worker *matrix_worker(struct matrix *matrix, struct typed_matrix *typed);
 
 #endif

@@ -32,7 +32,7 @@ struct row row_up_to_end(const struct entry *entries)
     return (struct row){entries, count};
 }
 
-/* x.y - half_square |y|^2 */
+/* x.y - half_square |y|^2, for the spread row x and another row y. */
 static inline double spread_dot(const double *spread, uint32_t length, const struct entry *other,
                                 double half_square)
 {

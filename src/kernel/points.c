@@ -1,12 +1,13 @@
 #include "kernel/points.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/parallel.h"
 #include "kernel/precomputed.h"
 
-enum { POINTS_PER_ITEM = 256 };
+enum { POINTS_PER_ITEM = 256, NORM_SUMS = 4 };
 
 static void *dense_values(const struct points *points, size_t point)
 {
@@ -18,30 +19,48 @@ static void add_unseen(struct point_table *table, size_t point, double value)
 {
     table->norms[point] += value * value;
     if (table->unseen)
-        table->unseen[point] += table->measure == SQUARED_DISTANCE ? value * value : fabs(value);
+        table->unseen[point] += table->measure == MANHATTAN_DISTANCE ? fabs(value) : value * value;
 }
 
-static void build_dense_point(struct points *points, size_t point, struct row row)
+/* Turns a row into its values less the centres, by slot. */
+static void centre_row(struct points *points, size_t point, struct row row, double *values)
 {
     const struct layout *layout = points->layout;
-    enum precision precision = points->precision;
-
-    void *values = dense_values(points, point);
-    points->table.norms[point] = 0;
     for (size_t slot = 0; slot < layout->map.count; slot++)
-        set_real(precision, values, slot, 0 - layout->centres[slot]);
+        values[slot] = 0 - layout->centres[slot];
     for (size_t i = 0; i < row.count; i++) {
         const struct feature_cell *cell = feature_map_cell(&layout->map, row.entries[i].index);
-        double value = row.entries[i].value;
         if (cell->key)
-            set_real(precision, values, cell->slot, value - layout->centres[cell->slot]);
+            values[cell->slot] += row.entries[i].value;
         else
-            add_unseen(&points->table, point, value);
+            add_unseen(&points->table, point, row.entries[i].value);
     }
-    double norm = 0;
-    for (size_t slot = 0; slot < layout->map.count; slot++)
-        norm += real_at(precision, values, slot) * real_at(precision, values, slot);
-    points->table.norms[point] += norm;
+}
+
+/* The same for an array that has just the layout's columns. */
+static void centre_columns(const struct points *points, size_t point, double *restrict values)
+{
+    read_dense_row(&points->rows, point, values);
+    for (size_t slot = 0; slot < points->table.features; slot++)
+        values[slot] -= points->layout->centres[slot];
+}
+
+/* The norm is that of the values as they are stored. Four sums hide the latency of additions. */
+static void store_dense_point(struct points *points, size_t point, double *values)
+{
+    size_t features = points->table.features;
+    if (points->precision == SINGLE) {
+        float *stored = dense_values(points, point);
+        for (size_t slot = 0; slot < features; slot++)
+            values[slot] = stored[slot] = (float)values[slot];
+    } else if (!points->borrowed) {
+        memcpy(dense_values(points, point), values, features * sizeof *values);
+    }
+    double sums[NORM_SUMS] = {0};
+    for (size_t slot = 0; slot < features; slot += NORM_SUMS)
+        for (size_t i = 0; i < NORM_SUMS; i++)
+            sums[i] += values[slot + i] * values[slot + i];
+    points->table.norms[point] += (sums[0] + sums[1]) + (sums[2] + sums[3]);
 }
 
 struct building {
@@ -54,9 +73,18 @@ static void build_dense_item(void *job, size_t item)
     const struct building *building = job;
     struct points *points = building->points;
     struct cursor cursor = {building->context};
+    double *values = allocate(cursor.context, points->table.features + NORM_SUMS, sizeof *values);
+    bool has_columns = layout_has_columns(points->layout, &points->rows);
     size_t end = smaller((item + 1) * POINTS_PER_ITEM, points->count);
-    for (size_t point = item * POINTS_PER_ITEM; point < end; point++)
-        build_dense_point(points, point, view_row(&points->rows, point, &cursor));
+    for (size_t point = item * POINTS_PER_ITEM; values && point < end; point++) {
+        points->table.norms[point] = 0;
+        if (has_columns)
+            centre_columns(points, point, values);
+        else
+            centre_row(points, point, view_row(&points->rows, point, &cursor), values);
+        store_dense_point(points, point, values);
+    }
+    free(values);
     cursor_close(&cursor);
 }
 
@@ -64,11 +92,13 @@ static bool build_dense(csvm_context *context, struct points *points)
 {
     size_t values = points->count * points->table.features;
     size_t size = real_size(points->precision);
-    points->table.values =
-        pool_take(context, &points->storage, values + WIDEST_VECTOR / size, size);
-    if (!points->table.values)
-        return false;
-    memset(dense_values(points, points->count), 0, WIDEST_VECTOR);
+    if (!points->borrowed) {
+        points->table.values =
+            pool_take(context, &points->storage, values + WIDEST_VECTOR / size, size);
+        if (!points->table.values)
+            return false;
+        memset(dense_values(points, points->count), 0, WIDEST_VECTOR);
+    }
     return parallel_for(context, pieces_of(points->count, POINTS_PER_ITEM), 2 * (double)values,
                         build_dense_item, &(struct building){context, points});
 }
@@ -89,7 +119,6 @@ static void add_sparse_value(struct points *points, size_t point, uint32_t slot,
 static void build_sparse_point(struct points *points, size_t point, struct row row)
 {
     const struct layout *layout = points->layout;
-
     size_t next = 0;
     points->table.starts[point + 1] = points->table.starts[point];
     points->table.norms[point] = 0;
@@ -134,7 +163,6 @@ static bool build_sparse(csvm_context *context, struct points *points)
 static void copy_diagonal(struct points *points)
 {
     for (size_t point = 0; point < points->count; point++) {
-
         const struct view *rows = &points->rows;
         bool known = has_serial(rows, point) && serial_of(rows, point) < view_length(rows, point);
         points->table.norms[point] =
@@ -142,12 +170,10 @@ static void copy_diagonal(struct points *points)
     }
 }
 
-bool points_build(csvm_context *context, struct points *points, const struct layout *layout,
-                  enum precision precision, const struct view *rows)
+static bool fill(csvm_context *context, struct points *points)
 {
-    size_t count = rows->count;
-    *points =
-        (struct points){.layout = layout, .precision = precision, .rows = *rows, .count = count};
+    const struct layout *layout = points->layout;
+    size_t count = points->count = points->rows.count;
     points->table.features = layout->map.count;
     points->table.norms = pool_take(context, &points->storage, count, sizeof(double));
     points->table.measure = layout->kernel->measure;
@@ -162,6 +188,35 @@ bool points_build(csvm_context *context, struct points *points, const struct lay
     for (size_t point = 0; point < count; point++)
         points->largest_norm = fmax(points->largest_norm, points->table.norms[point]);
     return true;
+}
+
+bool points_build(csvm_context *context, struct points *points, const struct layout *layout,
+                  enum precision precision, const struct view *rows)
+{
+    *points = (struct points){.layout = layout, .precision = precision, .rows = *rows};
+    return fill(context, points);
+}
+
+bool points_can_borrow(const struct layout *layout, const struct view *rows)
+{
+    return rows->floats && !rows->widths && layout_has_columns(layout, rows);
+}
+
+bool points_borrow(csvm_context *context, struct points *points, const struct layout *layout,
+                   const struct simd *simd, const struct view *rows)
+{
+    size_t end = 0;
+    for (size_t point = 0; point < rows->count; point++)
+        end = larger(end, view_stored_row(rows, point) + 1);
+    const float *values = rows->floats + (rows->which ? 0 : rows->first * rows->width);
+    *points = (struct points){.layout = layout,
+                              .precision = DOUBLE,
+                              .rows = *rows,
+                              .table = {.values = (void *)values,
+                                        .row_of = rows->which ? rows->which + rows->first : NULL,
+                                        .end = rows->floats + end * rows->width},
+                              .borrowed = simd->linear[SINGLE]};
+    return fill(context, points);
 }
 
 void points_free(struct points *points)

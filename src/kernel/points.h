@@ -12,12 +12,19 @@ struct points {
     struct point_table table;
     size_t longest; /* the most values in one sparse point */
     double largest_norm;
+    /* If not NULL, table.values is the caller's array of floats, and these loops read it. */
+    const struct linear_loops *borrowed;
     struct pool storage;
 };
 
 /* A feature that the layout lacks counts only towards a point's norm and its distances. */
 bool points_build(csvm_context *context, struct points *points, const struct layout *layout,
                   enum precision precision, const struct view *rows);
+/* Whether the rows are an array of floats that can stand in for a table of doubles. */
+bool points_can_borrow(const struct layout *layout, const struct view *rows);
+/* Then this gives the same points in double, without the memory: tiles convert them as needed. */
+bool points_borrow(csvm_context *context, struct points *points, const struct layout *layout,
+                   const struct simd *simd, const struct view *rows);
 void points_free(struct points *points);
 
 #endif

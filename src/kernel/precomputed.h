@@ -10,6 +10,29 @@ static inline size_t serial_of(const struct view *rows, size_t row)
     return (size_t)view_value(rows, row, 0);
 }
 
+/* A row's kernel values, by serial number. */
+struct kernel_row {
+    const float *floats;
+    const double *doubles;
+    size_t stride; /* of the doubles */
+};
+
+static inline struct kernel_row kernel_row_of(const struct view *rows, size_t i)
+{
+    size_t row = view_stored_row(rows, i);
+    if (rows->rows)
+        return (struct kernel_row){NULL, &rows->rows[row].entries[1].value,
+                                   sizeof(struct entry) / sizeof(double)};
+    size_t start = (rows->starts ? rows->starts[row] : row * rows->width) + !rows->is_kernel;
+    return rows->floats ? (struct kernel_row){rows->floats + start}
+                        : (struct kernel_row){NULL, rows->doubles + start, 1};
+}
+
+static inline double kernel_row_at(struct kernel_row row, size_t serial)
+{
+    return row.floats ? row.floats[serial - 1] : row.doubles[(serial - 1) * row.stride];
+}
+
 /* Whether the row starts with a serial number that can be used. */
 bool has_serial(const struct view *rows, size_t row);
 

@@ -12,11 +12,17 @@ enum { MOST_FIXED_LINES = 512 };
 static const double EXPONENT_ERROR = 1e-12; /* a generous bound, as a share of the squared norms */
 static const double UNDERFLOW_EXPONENT = 750;
 
+#define EIGHT_FROM(n) (n), (n) + 1, (n) + 2, (n) + 3, (n) + 4, (n) + 5, (n) + 6, (n) + 7
+const uint32_t FIRST_POINTS[MOST_TILE_POINTS] = {EIGHT_FROM(0),  EIGHT_FROM(8),  EIGHT_FROM(16),
+                                                 EIGHT_FROM(24), EIGHT_FROM(32), EIGHT_FROM(40),
+                                                 EIGHT_FROM(48), EIGHT_FROM(56)};
+
 bool workspace_open(csvm_context *context, struct workspace *workspace, const struct simd *simd,
                     const struct points *targets)
 {
     *workspace = (struct workspace){.loops = simd->tile[targets->precision],
                                     .targets = targets,
+                                    .outlying_norm = INFINITY,
                                     .cursors = {{context}, {context}}};
     struct pool *pool = &workspace->storage;
     size_t features = targets->table.features;
@@ -28,6 +34,13 @@ bool workspace_open(csvm_context *context, struct workspace *workspace, const st
     workspace->tile.lines = pool_take(context, pool, lines, TILE_BYTES);
     workspace->tile.norms = pool_take(context, pool, 1, TILE_BYTES);
     workspace->tile.offsets = pool_take(context, pool, 1, TILE_BYTES);
+    if (targets->borrowed)
+        workspace->converted = (struct point_table){
+            .features = features,
+            .values = pool_take_zeroed(context, pool, CHUNK_SOURCES * features + WIDEST_VECTOR,
+                                       sizeof(double)),
+            .measure = targets->table.measure,
+            .unseen = pool_take_zeroed(context, pool, CHUNK_SOURCES, sizeof(double))};
     char *chunk = pool_take(context, pool, CHUNK_SOURCES, TILE_BYTES);
     for (size_t s = 0; chunk && s < CHUNK_SOURCES; s++)
         workspace->chunk[s] = chunk + s * TILE_BYTES;
@@ -62,83 +75,144 @@ void workspace_load_run(struct workspace *workspace, size_t first, size_t count)
     workspace_load(workspace, which, count);
 }
 
-/* Row-wise where we can, but a test row's values are in that row alone. */
-static void look_up(const struct workspace *workspace, const struct points *sources,
-                    const uint32_t *which, size_t count, void *const *rows)
+/* Training reads the source's row, where the targets' values lie side by side. */
+static void look_up_in_sources(const struct workspace *workspace, const uint32_t *which,
+                               size_t count, void *const *rows)
 {
-    const struct view *targets = &workspace->targets->rows;
+    const struct points *points = workspace->targets;
     struct point_list loaded = workspace->loaded;
-    bool is_training = sources == workspace->targets;
     size_t serials[MOST_TILE_POINTS];
-    for (size_t t = 0; is_training && t < loaded.count; t++)
-        serials[t] = serial_of(targets, loaded.which[t]);
+    for (size_t t = 0; t < loaded.count; t++)
+        serials[t] = serial_of(&points->rows, loaded.which[t]);
     for (size_t s = 0; s < count; s++) {
-        size_t serial = serial_of(&sources->rows, which[s]);
+        struct kernel_row row = kernel_row_of(&points->rows, which[s]);
         memset(rows[s], 0, TILE_BYTES);
         for (size_t t = 0; t < loaded.count; t++)
-            set_real(sources->precision, rows[s], t,
-                     is_training ? view_value(targets, which[s], serials[t])
-                                 : view_value(targets, loaded.which[t], serial));
+            set_real(points->precision, rows[s], t, kernel_row_at(row, serials[t]));
     }
+}
+
+/* A test row's values are in that row alone. */
+static void look_up_in_targets(const struct workspace *workspace, const struct points *sources,
+                               const uint32_t *which, size_t count, void *const *rows)
+{
+    size_t serials[CHUNK_SOURCES];
+    for (size_t s = 0; s < count; s++) {
+        serials[s] = serial_of(&sources->rows, which[s]);
+        memset(rows[s], 0, TILE_BYTES);
+    }
+    for (size_t t = 0; t < workspace->loaded.count; t++) {
+        struct kernel_row row =
+            kernel_row_of(&workspace->targets->rows, workspace->loaded.which[t]);
+        for (size_t s = 0; s < count; s++)
+            set_real(sources->precision, rows[s], t, kernel_row_at(row, serials[s]));
+    }
+}
+
+static bool may_cancel(const struct workspace *workspace, enum precision precision,
+                       double source_norm, double target_norm, double dot)
+{
+    if (precision == SINGLE)
+        return target_norm > workspace->outlying_norm;
+    double norms = source_norm + target_norm;
+    double least_distance = norms * (1 - EXPONENT_ERROR) - 2 * dot;
+    bool is_far =
+        isfinite(least_distance) && workspace->formula.gamma * least_distance > UNDERFLOW_EXPONENT;
+    return !is_far && distance_may_cancel(&workspace->formula, norms);
 }
 
 /* For unscaled data. Two points far from the centre but near each other lose their distance in
  * |x|^2 + |y|^2 - 2 x.y, so those pairs are worked out again from their rows. */
-static void apply_rbf_with_care(struct workspace *workspace, const struct points *sources,
-                                uint32_t source, const double *given, double *row)
+static void apply_with_care(struct workspace *workspace, const struct points *sources,
+                            uint32_t source, const void *given, void *row)
 {
-    const struct kernel_formula *formula = &workspace->formula;
-    double dots[TILE_BYTES / sizeof(double)];
-    memcpy(dots, given, TILE_BYTES);
-    workspace->loops->apply(formula, &workspace->tile,
-                            (struct point_list){&sources->table, &source, 1}, &(void *){dots},
-                            &(void *){row});
+    enum precision precision = sources->precision;
+    union {
+        float floats[TILE_BYTES / sizeof(float)];
+        double doubles[TILE_BYTES / sizeof(double)];
+    } dots;
+    memcpy(&dots, given, TILE_BYTES);
+    workspace->loops->apply(&workspace->formula, &workspace->tile,
+                            (struct point_list){&sources->table, &source, 1}, &(void *){&dots},
+                            &row);
     for (size_t t = 0; t < workspace->loaded.count; t++) {
         uint32_t target = workspace->loaded.which[t];
-        double norms = sources->table.norms[source] + workspace->targets->table.norms[target];
-        double least_distance = norms * (1 - EXPONENT_ERROR) - 2 * dots[t];
-        bool far = isfinite(least_distance) && formula->gamma * least_distance > UNDERFLOW_EXPONENT;
-        if (!far && distance_may_cancel(formula, norms))
-            row[t] =
-                kernel_value(formula, view_row(&sources->rows, source, &workspace->cursors[0]),
-                             view_row(&workspace->targets->rows, target, &workspace->cursors[1]));
+        if (may_cancel(workspace, precision, sources->table.norms[source],
+                       workspace->targets->table.norms[target], real_at(precision, &dots, t)))
+            set_real(
+                precision, row, t,
+                kernel_value(&workspace->formula,
+                             view_row(&sources->rows, source, &workspace->cursors[0]),
+                             view_row(&workspace->targets->rows, target, &workspace->cursors[1])));
     }
+}
+
+/* The points as the tile loops take them: borrowed ones are first converted, a chunk at most. */
+static struct point_list list_points(struct workspace *workspace, const struct points *points,
+                                     const uint32_t *which, size_t count)
+{
+    if (!points->borrowed)
+        return (struct point_list){&points->table, which, count};
+    for (size_t i = 0; i < count; i++)
+        points->borrowed->copy(&points->table, which[i], points->layout->centres,
+                               (double *)workspace->converted.values + i * points->table.features);
+    return (struct point_list){&workspace->converted, FIRST_POINTS, count};
 }
 
 void workspace_dots(struct workspace *workspace, const struct points *sources,
                     const uint32_t *which, size_t count, void *const *rows)
 {
+    struct point_list loaded = workspace->loaded;
     if (!workspace->is_packed && count > 0) {
-        workspace->loops->pack(&workspace->tile, workspace->loaded);
+        workspace->loops->pack(&workspace->tile, list_points(workspace, workspace->targets,
+                                                             loaded.which, loaded.count));
         workspace->is_packed = true;
     }
-    workspace->loops->dots(&workspace->tile, (struct point_list){&sources->table, which, count},
-                           rows);
+    workspace->computed += count * loaded.count;
+    for (size_t start = 0; start < count; start += CHUNK_SOURCES)
+        workspace->loops->dots(
+            &workspace->tile,
+            list_points(workspace, sources, which + start, smaller(CHUNK_SOURCES, count - start)),
+            rows + start);
+}
+
+/* A source near the centre needs no care: any target that is far from the centre is far from it. */
+static bool needs_care(const struct workspace *workspace, enum precision precision, double norm)
+{
+    if (precision == SINGLE)
+        return norm > workspace->outlying_norm;
+    return distance_may_cancel(&workspace->formula,
+                               isfinite(workspace->targets->largest_norm) ? 4 * norm : INFINITY);
 }
 
 void workspace_apply(struct workspace *workspace, const struct points *sources,
                      const uint32_t *which, size_t count, void *const *dots, void *const *rows)
 {
-    double norms = sources->largest_norm + workspace->targets->largest_norm;
-    if (sources->precision == DOUBLE && distance_may_cancel(&workspace->formula, norms))
-        for (size_t s = 0; s < count; s++)
-            apply_rbf_with_care(workspace, sources, which[s], dots[s], rows[s]);
-    else
-        workspace->loops->apply(&workspace->formula, &workspace->tile,
-                                (struct point_list){&sources->table, which, count}, dots, rows);
+    enum precision precision = sources->precision;
+    size_t run = needs_care(workspace, precision, sources->largest_norm) ? 1 : count;
+    for (size_t s = 0; s < count; s += run) {
+        if (run == 1 && needs_care(workspace, precision, sources->table.norms[which[s]]))
+            apply_with_care(workspace, sources, which[s], dots[s], rows[s]);
+        else
+            workspace->loops->apply(&workspace->formula, &workspace->tile,
+                                    (struct point_list){&sources->table, which + s, run}, dots + s,
+                                    rows + s);
+    }
 }
 
 void workspace_values(struct workspace *workspace, const struct points *sources,
                       const uint32_t *which, size_t count, void *const *rows)
 {
-    if (sources->layout->kernel->is_precomputed) {
-        look_up(workspace, sources, which, count, rows);
-        return;
-    }
     for (size_t start = 0; start < count; start += CHUNK_SOURCES) {
         size_t some = smaller(CHUNK_SOURCES, count - start);
-        workspace_dots(workspace, sources, which + start, some, rows + start);
-        workspace_apply(workspace, sources, which + start, some, rows + start, rows + start);
+        if (!sources->layout->kernel->is_precomputed) {
+            workspace_dots(workspace, sources, which + start, some, rows + start);
+            workspace_apply(workspace, sources, which + start, some, rows + start, rows + start);
+        } else if (sources == workspace->targets) {
+            look_up_in_sources(workspace, which + start, some, rows + start);
+        } else {
+            look_up_in_targets(workspace, sources, which + start, some, rows + start);
+        }
     }
 }
 

@@ -8,6 +8,9 @@
 /* Sources per pass, so that their lines stay in the first-level cache between the loops. */
 enum { CHUNK_SOURCES = 48 };
 
+/* 0, 1, 2 ... */
+extern const uint32_t FIRST_POINTS[MOST_TILE_POINTS];
+
 struct workspace {
     const struct tile_loops *loops;
     struct kernel_formula formula; /* the user's to set, and to change */
@@ -16,6 +19,11 @@ struct workspace {
     const struct points *targets;
     struct point_list loaded;
     uint32_t loaded_points[MOST_TILE_POINTS];
+    struct point_table converted; /* room for a chunk of borrowed points */
+    /* A point of greater norm lies so far from the centre that, in single precision, its distance
+     * to another such must be worked out from their rows. */
+    double outlying_norm;
+    size_t computed;            /* values, so far */
     void *chunk[CHUNK_SOURCES]; /* a line each */
     struct cursor cursors[2];   /* for a pair that is worked out from its rows */
     struct pool storage;

@@ -8,13 +8,13 @@
     extern const struct block_loops block_loops_##set##_32, block_loops_##set##_64;                \
     extern const struct panel_loops panel_loops_##set##_32, panel_loops_##set##_64;                \
     extern const struct factor_loops factor_loops_##set##_64;                                      \
-    extern const struct linear_loops linear_loops_##set##_64;                                      \
+    extern const struct linear_loops linear_loops_##set##_32, linear_loops_##set##_64;             \
     static const struct simd set = {#set,                                                          \
                                     {&tile_loops_##set##_32, &tile_loops_##set##_64},              \
                                     {&block_loops_##set##_32, &block_loops_##set##_64},            \
                                     {&panel_loops_##set##_32, &panel_loops_##set##_64},            \
                                     &factor_loops_##set##_64,                                      \
-                                    &linear_loops_##set##_64}
+                                    {&linear_loops_##set##_32, &linear_loops_##set##_64}}
 
 INSTRUCTION_SET(baseline);
 #ifdef __x86_64__

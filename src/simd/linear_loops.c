@@ -1,26 +1,62 @@
-/* One point against a vector of weights, always in double. See simd.h for the contracts. */
+/* One point against a vector of weights. See simd.h for the contracts. */
+#include "base/memory.h"
 #include "simd/vector.h"
 
-#if REAL_BITS == 64
+enum { CACHE_LINE = 64, MOST_FETCHED = 512 };
 
-static double dense_dot(const double *values, size_t count, const double *w)
+typedef int64_t lane_mask __attribute__((vector_size(VECTOR_BYTES)));
+
+INLINE double_vector load_weights(const double *from)
 {
-    vector sums[2] = {0};
+    double_vector weights;
+    memcpy(&weights, from, sizeof weights);
+    return weights;
+}
+
+INLINE const real *dense_point(const struct point_table *table, size_t point)
+{
+    size_t row = REAL_BITS == 32 && table->row_of ? table->row_of[point] : point;
+    return (const real *)table->values + row * table->features;
+}
+
+/* The last `count` values of a point, and then any finite numbers. */
+INLINE double_vector load_tail(const struct point_table *table, const real *from, size_t count)
+{
+    if (REAL_BITS == 64 || (const real *)table->end - from >= DOUBLE_LANES)
+        return load_as_doubles(from);
+    real tail[DOUBLE_LANES] = {0};
+    memcpy(tail, from, count * sizeof *from);
+    return load_as_doubles(tail);
+}
+
+INLINE double dense_dot(const struct point_table *table, const real *values, const double *w)
+{
+    double_vector sums[2] = {0};
+    size_t count = table->features;
     size_t i = 0;
-    for (; i + 2 * LANES <= count; i += 2 * LANES) {
-        sums[0] += load(values + i) * load(w + i);
-        sums[1] += load(values + i + LANES) * load(w + i + LANES);
+    for (; i + 2 * DOUBLE_LANES <= count; i += 2 * DOUBLE_LANES) {
+        sums[0] += load_as_doubles(values + i) * load_weights(w + i);
+        sums[1] += load_as_doubles(values + i + DOUBLE_LANES) * load_weights(w + i + DOUBLE_LANES);
     }
-    for (; i < count; i += LANES) /* into the next point, where w is 0 */
-        sums[0] += load(values + i) * load(w + i);
-    return lane_sum(sums[0] + sums[1]);
+    for (; i < count; i += DOUBLE_LANES) /* past the last feature, w is 0 */
+        sums[0] += load_tail(table, values + i, count - i) * load_weights(w + i);
+    sums[0] += sums[1];
+    double lanes[DOUBLE_LANES];
+    memcpy(lanes, sums, sizeof lanes);
+    UNROLLED
+    for (size_t half = DOUBLE_LANES / 2; half > 0; half /= 2) {
+        UNROLLED
+        for (size_t lane = 0; lane < half; lane++)
+            lanes[lane] += lanes[lane + half];
+    }
+    return lanes[0];
 }
 
 static double dot(const struct point_table *table, size_t point, const double *w)
 {
-    const double *values = table->values;
+    const real *values = table->values;
     if (!table->starts)
-        return dense_dot(values + point * table->features, table->features, w);
+        return dense_dot(table, dense_point(table, point), w);
     double sums[2] = {0, 0};
     size_t at = table->starts[point];
     for (size_t end = table->starts[point + 1]; at + 1 < end; at += 2) {
@@ -32,27 +68,59 @@ static double dot(const struct point_table *table, size_t point, const double *w
     return sums[0] + sums[1];
 }
 
-/* Whole vectors, so that the next dot product can load what was stored without a stall. */
-static void dense_add(const double *values, size_t count, double scale, double *w)
+INLINE void add_vector(double_vector values, double scale, double *w)
 {
+    double_vector sum = load_weights(w) + scale * values;
+    memcpy(w, &sum, sizeof sum);
+}
+
+/* Whole vectors, so that the next dot product can load what was stored without a stall. */
+INLINE void dense_add(const struct point_table *table, const real *values, double scale, double *w)
+{
+    size_t count = table->features;
     size_t i = 0;
-    for (; i + LANES <= count; i += LANES)
-        store(w + i, load(w + i) + scale * load(values + i));
-    vector_bits is_own = (vector_bits)(lane_numbers() < count - i);
-    store(w + i, load(w + i) + scale * (vector)((vector_bits)load(values + i) & is_own));
+    for (; i + DOUBLE_LANES <= count; i += DOUBLE_LANES)
+        add_vector(load_as_doubles(values + i), scale, w + i);
+    lane_mask lanes;
+    UNROLLED
+    for (int lane = 0; lane < DOUBLE_LANES; lane++)
+        lanes[lane] = lane;
+    lane_mask is_own = lanes < (int64_t)(count - i);
+    add_vector((double_vector)((lane_mask)load_tail(table, values + i, count - i) & is_own), scale,
+               w + i);
 }
 
 static void add(const struct point_table *table, size_t point, double scale, double *w)
 {
-    const double *values = table->values;
+    const real *values = table->values;
     if (!table->starts) {
-        dense_add(values + point * table->features, table->features, scale, w);
+        dense_add(table, dense_point(table, point), scale, w);
         return;
     }
     for (size_t at = table->starts[point], end = table->starts[point + 1]; at < end; at++)
         w[table->slots[at]] += scale * values[at];
 }
 
-const struct linear_loops VARIANT(linear_loops) = {dot, add};
+static void prefetch(const struct point_table *table, size_t point)
+{
+    size_t first = table->starts ? table->starts[point] : 0;
+    size_t count = table->starts ? table->starts[point + 1] - first : table->features;
+    const real *values =
+        table->starts ? (const real *)table->values + first : dense_point(table, point);
+    for (size_t at = 0; at < smaller(count, MOST_FETCHED / sizeof(real));
+         at += CACHE_LINE / sizeof(real)) {
+        __builtin_prefetch(values + at);
+        if (table->starts)
+            __builtin_prefetch(table->slots + first + at);
+    }
+}
 
-#endif
+static void copy(const struct point_table *table, size_t point, const double *centre,
+                 double *restrict to)
+{
+    const real *values = dense_point(table, point);
+    for (size_t i = 0; i < table->features; i++)
+        to[i] = values[i] - centre[i];
+}
+
+const struct linear_loops VARIANT(linear_loops) = {dot, add, prefetch, copy};

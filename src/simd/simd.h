@@ -39,6 +39,9 @@ struct point_table {
     size_t *starts;  /* sparse: where each point begins in `values` and `slots`; NULL if dense */
     uint32_t *slots; /* sparse: the feature of each value, rising within a point */
     double *norms;   /* squared */
+    /* For the linear loops, if `values` is a caller's array, which has no zeros after it: */
+    const uint32_t *row_of; /* where each point is, or NULL if they are in order */
+    const void *end;
     enum measure measure;
     double *unseen; /* for a distance: each point's part of it from features that the table lacks */
 };
@@ -50,7 +53,8 @@ struct point_list {
     size_t count;
 };
 
-/* Up to a line's worth of points, transposed: a line holds one feature of them all. */
+/* Some points, transposed. A line is TILE_BYTES of numbers, one for each point of a tile, and here
+ * it holds one feature of them all. */
 struct tile {
     void *lines;
     void *norms;
@@ -145,11 +149,16 @@ static inline void triangle_append(const struct triangle *factor, const double *
     }
 }
 
-/* For a table of doubles. `w` has a weight for each feature, and then a widest vector of zeros. */
+/* The arithmetic is in double, whatever the table holds. `w` has a weight for each feature, and
+ * then a widest vector of zeros. */
 struct linear_loops {
     double (*dot)(const struct point_table *table, size_t point, const double *w);
     /* w += scale * the point */
     void (*add)(const struct point_table *table, size_t point, double scale, double *w);
+    /* Asks for a point that will soon be needed. */
+    void (*prefetch)(const struct point_table *table, size_t point);
+    /* to = a dense point - centre */
+    void (*copy)(const struct point_table *table, size_t point, const double *centre, double *to);
 };
 
 static inline size_t weights_length(const struct point_table *table)
@@ -163,7 +172,7 @@ struct simd {
     const struct block_loops *block[PRECISIONS];
     const struct panel_loops *panel[PRECISIONS];
     const struct factor_loops *factor;
-    const struct linear_loops *linear;
+    const struct linear_loops *linear[PRECISIONS];
 };
 
 /* The widest set that the processor has, or the one that CIRCSVM_SIMD names; chosen once. */

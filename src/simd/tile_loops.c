@@ -13,12 +13,8 @@ enum {
     PATCH_VECTORS = VECTOR_BYTES == 64 ? 4 : 2,
     /* Other loops keep this much of one line in registers. */
     RUN_VECTORS = TILE_VECTORS < 8 ? TILE_VECTORS : 8,
-    DOUBLE_LANES = VECTOR_BYTES / sizeof(double),
     SUM_VECTORS = 4
 };
-
-typedef double double_vector __attribute__((vector_size(VECTOR_BYTES)));
-typedef real narrow_vector __attribute__((vector_size(DOUBLE_LANES * sizeof(real))));
 
 /* A short list is padded by repeating its last point. */
 INLINE uint32_t padded_point(struct point_list points, size_t i)
@@ -296,19 +292,6 @@ static void apply(const struct kernel_formula *formula, const struct tile *tile,
                   struct point_list sources, void *const *dots, void *const *rows)
 {
     VECTOR_FORMS[formula->kind](formula, tile, sources, dots, rows);
-}
-
-INLINE double_vector load_as_doubles(const real *from)
-{
-#if REAL_BITS == 32 && VECTOR_BYTES == 64 /* GCC would convert in two halves */
-    return _mm512_cvtps_pd(_mm256_loadu_ps(from));
-#elif REAL_BITS == 32 && VECTOR_BYTES == 32
-    return _mm256_cvtps_pd(_mm_loadu_ps(from));
-#else
-    narrow_vector values;
-    memcpy(&values, from, sizeof values);
-    return __builtin_convertvector(values, double_vector);
-#endif
 }
 
 INLINE void combine_run(void *const *rows, size_t count, size_t outputs, size_t vectors,

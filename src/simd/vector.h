@@ -81,6 +81,23 @@ INLINE vector load(const real *from)
     return value;
 }
 
+enum { DOUBLE_LANES = VECTOR_BYTES / sizeof(double) };
+typedef double double_vector __attribute__((vector_size(VECTOR_BYTES)));
+typedef real narrow_vector __attribute__((vector_size(DOUBLE_LANES * sizeof(real))));
+
+INLINE double_vector load_as_doubles(const real *from)
+{
+#if REAL_BITS == 32 && VECTOR_BYTES == 64 /* GCC would convert in two halves */
+    return _mm512_cvtps_pd(_mm256_loadu_ps(from));
+#elif REAL_BITS == 32 && VECTOR_BYTES == 32
+    return _mm256_cvtps_pd(_mm_loadu_ps(from));
+#else
+    narrow_vector values;
+    memcpy(&values, from, sizeof values);
+    return __builtin_convertvector(values, double_vector);
+#endif
+}
+
 INLINE void store(real *to, vector value)
 {
     memcpy(to, &value, sizeof value);

@@ -44,9 +44,8 @@ static struct set_plan plan_working_set(const struct solver *solver,
     size_t free_count = 0;
     for (size_t i = 0; i < solver->set->count; i++)
         free_count += is_free(active, active->variables[solver->set->variables[i]]);
-    size_t size = matrix_linear_points(solver->matrix)
-                      ? (size_t)(2 * sqrt((double)active->point_count))
-                      : active->point_count / POINTS_PER_MEMBER;
+    size_t size = matrix_features(solver->matrix) ? (size_t)(2 * sqrt((double)active->point_count))
+                                                  : active->point_count / POINTS_PER_MEMBER;
     size = larger(size, SMALLEST_SET);
     size = larger(smaller(size, USUAL_LIMIT[solver->precision]), 2 * free_count);
     bool is_hard = solver->block.is_hard || solver->block.unfinished_steps > 0;
@@ -122,7 +121,7 @@ static bool minimise_by_sweeps(struct solver *solver, struct active_set *active,
  * since gains dwindle, the other soon gets its turn again. */
 static bool minimise(struct solver *solver, struct active_set *active, size_t size, double goal)
 {
-    bool sweeps = matrix_linear_points(solver->matrix) && active->variable_count > size &&
+    bool sweeps = matrix_features(solver->matrix) && active->variable_count > size &&
                   solver->sweep_rate > 0 && solver->sweep_rate >= solver->block_rate;
     solver->changes.count = 0;
     if (sweeps && !minimise_by_sweeps(solver, active, goal))

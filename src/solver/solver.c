@@ -7,28 +7,9 @@
 enum { FEWEST_STEPS_ALLOWED = 1000000, STEPS_ALLOWED_PER_VARIABLE = 300 };
 /* With infinite bounds: three times LIBSVM's limit, as a block's steps each gain less than its. */
 enum { MOST_STEPS_IF_UNBOUNDED = 30000000 };
-enum { SAMPLED_POINTS = 15 };
 
 /* Of the objective: a fall of less is no progress, and an error of more leaves it unknown. */
 static const double LEAST_PROGRESS = 1e-13, MOST_OBJECTIVE_ERROR = 1e-3;
-
-/* The median by K(x, x) of an evenly spaced sample, leaving out zeros. */
-static uint32_t find_typical_point(const struct matrix *matrix, const struct problem *problem)
-{
-    uint32_t sorted[SAMPLED_POINTS] = {0};
-    size_t count = 0;
-    for (size_t p = 0; p < problem->point_count;
-         p += pieces_of(problem->point_count, SAMPLED_POINTS)) {
-        double size = matrix_size_at(matrix, problem->points[p]);
-        if (size == 0)
-            continue;
-        size_t at = count++;
-        for (; at > 0 && matrix_size_at(matrix, sorted[at - 1]) > size; at--)
-            sorted[at] = sorted[at - 1];
-        sorted[at] = problem->points[p];
-    }
-    return sorted[(larger(count, 1) - 1) / 2];
-}
 
 struct solver *solver_open(csvm_context *context, struct matrix *matrix,
                            const struct problem *problem)
@@ -38,10 +19,8 @@ struct solver *solver_open(csvm_context *context, struct matrix *matrix,
         return NULL;
     size_t count = problem->point_count;
     *solver = (struct solver){.context = context, .matrix = matrix, .problem = problem};
-    solver->typical_point = find_typical_point(matrix, problem);
-    solver->block =
-        (struct block){context, matrix, problem, matrix_size_at(matrix, solver->typical_point)};
-    if (matrix_linear_points(matrix)) /* for sweeps; seeding takes as long as a tiny problem does */
+    solver->block = (struct block){context, matrix, problem, matrix_typical_size(matrix)};
+    if (matrix_features(matrix)) /* for sweeps; seeding takes as long as a tiny problem does */
         solver->random = random_seeded(1);
     solver->all = (struct active_set){.dimensions = problem->dimensions,
                                       .point_count = count,

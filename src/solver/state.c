@@ -115,17 +115,12 @@ void clear_beta(struct solver *solver)
     }
 }
 
-/* The errors of different values are independent, so they add in squares. Single precision must
- * serve every point, since double can take over. Double is given up only when it fails the typical
- * point: a wild row's large values are offset by its tiny beta. */
+/* The errors of different values are independent, so they add in squares. */
 double noise_in_f(const struct solver *solver)
 {
     if (solver->beta_squared <= 0)
         return 0;
-    double error = solver->precision == SINGLE
-                       ? matrix_error(solver->matrix, SINGLE)
-                       : matrix_error_at(solver->matrix, solver->typical_point);
-    return error * sqrt(solver->beta_squared);
+    return matrix_error(solver->matrix, solver->precision) * sqrt(solver->beta_squared);
 }
 
 /* The violation falls roughly by a constant factor in each unit of time. */

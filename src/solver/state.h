@@ -20,7 +20,6 @@ struct solver {
     const struct problem *problem;
     struct stopping stopping;
     enum precision precision;
-    uint32_t typical_point; /* of median K(x, x): a measure that a few wild rows cannot distort */
     struct active_set all;
     double beta_squared; /* summed over all points */
     size_t steps, most_steps;

@@ -6,13 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum {
-    MOST_STEPS_PER_VARIABLE = 4,
-    MOST_PASSES = 50,
-    LOOK_AHEAD = 4,
-    CACHE_LINE = 64,
-    MOST_FETCHED = 512
-};
+enum { MOST_STEPS_PER_VARIABLE = 4, MOST_PASSES = 50, LOOK_AHEAD = 4 };
 static const double PENALTY = 0.1; /* times the typical squared norm */
 
 struct member {
@@ -77,18 +71,6 @@ static double present_gradient(const struct sweep *sweep, const struct member *m
     return gradient;
 }
 
-/* In random order, each row would otherwise wait for memory. */
-static void fetch(const struct point_table *table, size_t point)
-{
-    size_t first = table->starts ? table->starts[point] : point * table->features;
-    size_t count = table->starts ? table->starts[point + 1] - first : table->features;
-    for (size_t at = 0; at < smaller(count * sizeof(double), MOST_FETCHED); at += CACHE_LINE) {
-        __builtin_prefetch((const char *)table->values + first * sizeof(double) + at);
-        if (table->starts)
-            __builtin_prefetch((const char *)(table->slots + first) + at / 2);
-    }
-}
-
 static void swap(struct member *a, struct member *b)
 {
     struct member first = *a;
@@ -108,10 +90,11 @@ static double pass(struct sweep *sweep, struct random *random, double slack)
     sweep->visited = 0;
     for (size_t i = 0; i < count; i++) {
         struct member *member = &members[i];
+        /* In random order, each row would otherwise wait for memory. */
         if (sweep->table->starts)
             __builtin_prefetch(
                 &sweep->table->starts[members[smaller(i + 2 * LOOK_AHEAD, count - 1)].point]);
-        fetch(sweep->table, members[smaller(i + LOOK_AHEAD, count - 1)].point);
+        sweep->loops->prefetch(sweep->table, members[smaller(i + LOOK_AHEAD, count - 1)].point);
         double gradient = present_gradient(sweep, member);
         double alpha = member->alpha - gradient / (member->curvature + sweep->penalty);
         alpha = alpha > 0 ? (alpha < member->bound ? alpha : member->bound) : 0;
@@ -190,8 +173,8 @@ bool sweep_active_set(struct solver *solver, struct active_set *active, double g
     csvm_context *context = solver->context;
     struct pool pool = {0};
     struct sweep sweep = {
-        .loops = matrix_simd(solver->matrix)->linear,
-        .table = matrix_linear_points(solver->matrix),
+        .loops = matrix_features(solver->matrix)->loops,
+        .table = matrix_features(solver->matrix)->table,
         .dimensions = active->dimensions,
         .shift = solver->problem->kernel_shift,
         .penalty = solver->problem->groups > 0 ? PENALTY * solver->block.typical_size : 0};

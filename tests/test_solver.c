@@ -232,12 +232,12 @@ END_TEST
 START_TEST(a_run_goes_on_while_the_objective_falls)
 {
     struct settings settings = usual_settings(CSVM_C_SVC);
-    settings.cost = 1e6;
-    settings.gamma = 0.25;
-    struct sample sample = draw(3000, 8);
+    settings.cost = 32768;
+    settings.gamma = 0.35;
+    struct sample sample = draw(10000, 8);
     struct solution solution = bill_for(&sample, &settings, 1).solution;
     ck_assert_int_eq(solution.ending, CONVERGED);
-    ck_assert_uint_gt(solution.steps, 1000000); /* the steps that it is first given */
+    ck_assert_uint_gt(solution.steps, 3000000); /* the steps that it is first given */
 }
 END_TEST
 

@@ -3,7 +3,9 @@
 #ifndef CSVM_FRAME_H
 #define CSVM_FRAME_H
 
-#include "csvm.h"
+#include <stdint.h>
+
+#include "csvm_types.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -94,6 +96,8 @@ csvm_status csvm_frame_encode_for(csvm_context *context, const csvm_frame *frame
 csvm_status csvm_reader_encode_for(csvm_context *context, csvm_reader *reader, csvm_splitter *split,
                                    const csvm_encoding *encoding, const csvm_model *model);
 
+/* Every row's csvm_data_line, or NULL for an array. */
+const size_t *csvm_data_lines(const csvm_data *data);
 /* By row: how many of its inputs were missing or far outside the training range. NULL unless the
  * data came from the encoder. */
 const double *csvm_data_gaps(const csvm_data *data);

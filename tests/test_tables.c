@@ -67,7 +67,7 @@ static const char *const SAVED_AS[] = {
     "tr ',.' '\\t,'",
     "sed 's/[^,]*/\"&\"/g'",
     "sed '1i Weather, by hour\\n\"Made\" in 2013;;\\n'",
-    "sed 's/$/\\n\\n,,,,,/'",
+    "sed 's/$/\\n/; $s/$/\\n,,,,,\\n,,,,,/'",
     "sed 's/,/ , /g; s/^/\\xC2\\xA0/'",
     "{ tr a-z A-Z | sed 's/ü/Ü/'; }",
     "sed 's/$/,/'",
@@ -106,7 +106,8 @@ START_TEST(each_way_to_write_a_direction_gives_one_model)
     succeeds("awk -F, -v OFS=, 'NR > 1 && ($6 == 0 || $6 > 180) { $6 += $6 ? -360 : 360 } "
              "NR > 1 && $4 == 0 { $4 = 24 } 1' table.csv >other.csv");
     succeeds(format(TRAIN "-s %d table.csv a && " TRAIN "-s %d other.csv b", _i, _i));
-    require_same_file("a", "b");
+    const char *values = "svm-predict -q --values table.csv %s - | cut -d, -f2-";
+    ck_assert_str_eq(succeeds(format(values, "a")).out, succeeds(format(values, "b")).out);
 }
 END_TEST
 
@@ -196,7 +197,7 @@ START_TEST(names_and_labels_stay_text)
 {
     write_file("odd.csv", "\"=a #1%\",SV\n0,=1+1\n5,\"@x, \"\"y\"\"\"\n9,-z\n");
     succeeds("svm-train -q -c 100 --label SV odd.csv m");
-    require_contains(read_file("m"), "\ncolumn \"=a%20%231%25\"\n");
+    require_contains(read_file("m"), "\ncolumn \"=a%20%231%25\" ");
     ck_assert_str_eq(succeeds("svm-predict -q odd.csv m -").out,
                      "predicted_SV\n'=1+1\n\"'@x, \"\"y\"\"\"\n'-z\n");
     require_contains(succeeds("svm-predict -q --values odd.csv m -").out, ",\"'=1+1 v -z\",");
@@ -220,18 +221,18 @@ static const struct {
     {"5s/,[^,]*$//", "", "line 5", "before column 6, 'dir'"},
     {"5s/$/,1/", "", "line 5", "after column 6, 'dir'"},
     {"5s/$/,/", "", "line 5", "after column 6"},
-    {"1s/id/Air Temp/", "", "line 1", "repeated"},
+    {"1s/id/air temp/", "", "line 1", "repeated"},
     {"1s/hour/when/", "", "line 1", "no column 'hour'"},
     {"1s/dir/wind/", "", "line 1", "no column 'dir'"},
     {"7s/\\./x/", "", "line 7: column 5, 'air temp'", "is not a number"},
     {"7s/\\./:/", "", "line 7: column 5, 'air temp'", "is not a number"},
     {"7s/[^,]*$/VRB/", "", "line 7: column 6, 'dir'", "--missing"},
-    {"7s/[^,]*$/inf/", "", "line 7", "'inf'"},
-    {"7s/[^,]*$/999/", "", "line 7", "--wrap"},
+    {"7s/[^,]*$/0x1F/", "", "line 7", "'0x1F'"},
+    {"7s/[^,]*$/777/", "", "line 7", "--wrap"},
     {"2s/[^,]*$/0/; 3s/[^,]*$/360/", "", "line 3", "both 0 and 360"},
     {"2,$s/\\.[0-9]*/&C/", "", "line 2", "no unit"},
     {"s/,/;/g; 9s/\\./,/", "", "line 9", "both commas"},
-    {"s/,/\\t/g; s/\\./,0/", "", "line 2", "three digits"},
+    {"s/,/\\t/g; s/[0-9]\\./1,0/", "", "line 2", "three digits"},
     {"6s/Bay/\"Bay/", "", "line 6", "never closed"},
     {"6s/Bay/\"Bay\"x/", "", "line 6", "closing quote"},
     {"s/./&\\x00/g", "", "line 1", "not plain text"},
@@ -268,7 +269,7 @@ static const char *const MISUSES[][2] = {
     {"svm-train --label dir --wrap table.csv m", "--wrap needs"},
     {"svm-train -s 5 --label word words.csv m", "--ring"},
     {"svm-train -s 3 --label word words.csv m", "need numbers"},
-    {"svm-train --label word --ring n,e,N words.csv m", "listed twice"},
+    {"svm-train --label word --ring n,e,n words.csv m", "listed twice"},
     {"svm-train --label word -wup 2 words.csv m", "no such class"},
     {TRAIN "table.csv m && svm-predict sparse m out", "no column 'site'"},
 };

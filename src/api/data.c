@@ -6,13 +6,12 @@
 
 #include "base/number.h"
 #include "data/arrays.h"
+#include "frame/values.h"
 #include "io/output.h"
 #include "io/reader.h"
 #include "io/row_syntax.h"
 #include "io/side_files.h"
-#include "table/dictionary.h"
-#include "table/test_table.h"
-#include "table/training_table.h"
+#include "table/files.h"
 
 static const char OUTPUT_COMPLAINT[] = "can't open output file";
 
@@ -28,14 +27,6 @@ csvm_status csvm_data_read(csvm_context *context, const char *path, csvm_data **
 {
     context_begin(context);
     *data = read_data_file(context, path);
-    return context->status;
-}
-
-csvm_status csvm_data_read_table(csvm_context *context, const char *path, const csvm_table *table,
-                                 csvm_options *options, csvm_data **data)
-{
-    context_begin(context);
-    *data = read_training_table(context, path, table, options);
     return context->status;
 }
 
@@ -83,12 +74,12 @@ const char *csvm_data_word(const csvm_data *data, double label)
 double csvm_data_label_of_word(const csvm_data *data, const char *word)
 {
     csvm_context context = {0};
-    struct dictionary dictionary = {0};
+    struct decoder decoder = {0};
     uint32_t found = NO_WORD;
-    if (data->columns && dictionary_load(&context, &dictionary, data->columns->label.words))
-        found = dictionary_find(&context, &dictionary, word);
-    dictionary_free(&dictionary);
-    return found == NO_WORD ? NAN : column_value(&data->columns->label, found);
+    if (data->columns && decoder_open(&context, &decoder, &data->columns->label))
+        found = lexicon_find(&context, &decoder.words, word);
+    decoder_close(&decoder);
+    return found < AMBIGUOUS ? column_value(&data->columns->label, found) : NAN;
 }
 
 size_t csvm_data_rows(const csvm_data *data)
@@ -131,11 +122,17 @@ csvm_status csvm_reader_open(csvm_context *context, const char *path, size_t lab
 csvm_status csvm_reader_expect_table(csvm_context *context, csvm_reader *reader,
                                      const csvm_model *model, csvm_splitter *split)
 {
+    return csvm_reader_encode_for(context, reader, split, NULL, model);
+}
+
+csvm_status csvm_reader_encode_for(csvm_context *context, csvm_reader *reader, csvm_splitter *split,
+                                   const csvm_encoding *encoding, const csvm_model *model)
+{
     context_begin(context);
     if (reader->source.lines_taken > 0)
         context_record(context, CSVM_BAD_OPTION, "the reader has already been used");
     else
-        reader->table = test_table_open(context, &reader->source, model, split);
+        reader->table = test_table_open(context, &reader->source, split, encoding, model);
     return context->status;
 }
 

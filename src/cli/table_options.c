@@ -1,57 +1,81 @@
 #include "cli/table_options.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 #include "cli/csv.h"
 
-static const char *const LIST_OPTIONS[LISTS] = {[FEATURES_LIST] = "--features",
-                                                [IGNORE_LIST] = "--ignore",
-                                                [ANGLES_LIST] = "--angles",
-                                                [MISSING_LIST] = "--missing"};
+enum { TRAINS = 1, PREDICTS = 2 };
 
-static void add_line(struct program *program, char **list, const char *line)
+static const struct {
+    const char *name;
+    csvm_setting setting;
+    int uses;
+} OPTIONS[] = {
+    {"--label", CSVM_SET_LABEL, TRAINS},
+    {"--features", CSVM_SET_FEATURES, TRAINS},
+    {"--ignore", CSVM_SET_IGNORE, TRAINS},
+    {"--angles", CSVM_SET_ANGLES, TRAINS},
+    {"--words", CSVM_SET_WORDS, TRAINS},
+    {"--real", CSVM_SET_REAL, TRAINS},
+    {"--time", CSVM_SET_TIME, TRAINS},
+    {"--by", CSVM_SET_BY, TRAINS},
+    {"--ahead", CSVM_SET_AHEAD, TRAINS},
+    {"--lags", CSVM_SET_LAGS, TRAINS},
+    {"--time-format", CSVM_SET_TIME_FORMAT, TRAINS | PREDICTS},
+    {"--missing", CSVM_SET_MISSING, TRAINS | PREDICTS},
+    {"--decimal", CSVM_SET_DECIMAL, TRAINS | PREDICTS},
+    {"--keep", CSVM_SET_KEEP, PREDICTS},
+};
+
+csvm_encoding *table_encoding(struct program *program, struct table_request *request)
 {
-    size_t room = (*list ? strlen(*list) + 1 : 0) + strlen(line) + 1;
-    char *longer = program_allocate(program, room, 1);
-    snprintf(longer, room, "%s%s%s", *list ? *list : "", *list ? "\n" : "", line);
-    free(*list);
-    *list = longer;
+    if (!request->encoding && !(request->encoding = csvm_encoding_new()))
+        program_fail(program, "out of memory");
+    return request->encoding;
+}
+
+static void add_setting(struct program *program, struct table_request *request,
+                        csvm_setting setting, const char *text)
+{
+    program_check(program, csvm_encoding_parse(program->context, table_encoding(program, request),
+                                               setting, text, split_csv));
+}
+
+static bool take_option(struct arguments *arguments, struct table_request *request, int use)
+{
+    for (size_t i = 0; i < sizeof OPTIONS / sizeof *OPTIONS; i++) {
+        if (!(OPTIONS[i].uses & use) || !arguments_is(arguments, OPTIONS[i].name))
+            continue;
+        add_setting(arguments->program, request, OPTIONS[i].setting, arguments_text(arguments));
+        request->label = OPTIONS[i].setting == CSVM_SET_LABEL ? arguments->value : request->label;
+        request->has_time |= OPTIONS[i].setting == CSVM_SET_TIME;
+        request->option = arguments->option;
+        return true;
+    }
+    return false;
 }
 
 bool take_table_option(struct arguments *arguments, struct table_request *request)
 {
-    size_t list = 0;
-    while (list < LISTS && !arguments_is(arguments, LIST_OPTIONS[list]))
-        list++;
-    if (list < LISTS)
-        add_line(arguments->program, &request->lists[list], arguments_text(arguments));
-    else if (arguments_is(arguments, "--label"))
-        request->label = arguments_text(arguments);
-    else if (arguments_is_flag(arguments, "--wrap"))
-        request->wraps = true;
-    else
-        return false;
-    request->option = arguments->option;
+    if (!arguments_is_flag(arguments, "--wrap"))
+        return take_option(arguments, request, TRAINS);
+    csvm_options_set(arguments->program->context, arguments->program->options, CSVM_WRAP, 1);
     return true;
+}
+
+bool take_test_table_option(struct arguments *arguments, struct table_request *request)
+{
+    return take_option(arguments, request, PREDICTS);
 }
 
 csvm_data *read_table(struct program *program, struct table_request *request, const char *path,
                       csvm_table rest)
 {
-    rest.split = split_csv;
-    rest.label = request->label;
-    rest.features = request->lists[FEATURES_LIST];
-    rest.ignore = request->lists[IGNORE_LIST];
-    rest.angles = request->lists[ANGLES_LIST];
-    rest.missing = request->lists[MISSING_LIST];
-    rest.wraps = request->wraps;
+    add_setting(program, request, CSVM_SET_RING, rest.ring);
+    add_setting(program, request, CSVM_SET_WEIGHTS, rest.weights);
+    add_setting(program, request, CSVM_SET_GROUPS, rest.groups);
     csvm_data *data = NULL;
-    program_check(program,
-                  csvm_data_read_table(program->context, path, &rest, program->options, &data));
-    for (size_t list = 0; list < LISTS; list++) {
-        free(request->lists[list]);
-        request->lists[list] = NULL;
-    }
+    program_check(program, csvm_file_encode(program->context, path, split_csv, request->encoding,
+                                            program->options, &data));
+    csvm_encoding_free(request->encoding);
+    request->encoding = NULL;
     return data;
 }

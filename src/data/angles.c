@@ -1,6 +1,7 @@
 #include "data/angles.h"
 
 #include "base/number.h"
+#include "base/spelling.h"
 #include "data/columns.h"
 
 /* The share of a turn by which noise may carry an angle past its ends. */
@@ -202,13 +203,14 @@ static void explain_causes(const struct angle_doubts *doubts, struct text *text)
 void explain_angle_doubts(const csvm_context *context, const struct angle_doubts *doubts,
                           const char *column, bool is_label, struct text *text)
 {
-    (void)context;
     explain_causes(doubts, text);
     if (doubts->likely_period > 0) {
         char period[NUMBER_SIZE];
         portable_format(period, sizeof period, "%.7g", doubts->likely_period);
-        text_format(text, "if they are %s, give %s %s; ", unit_of(doubts->likely_period),
-                    is_label ? "--period" : "--angles", period);
+        text_format(
+            text, "give %s if they are %s; ",
+            spelled(context, is_label ? "period" : "angles", is_label ? NULL : column, period).text,
+            unit_of(doubts->likely_period));
     }
     struct text codes = {0};
     for (size_t stray = 0; stray < doubts->stray_count; stray++)
@@ -216,12 +218,14 @@ void explain_angle_doubts(const csvm_context *context, const struct angle_doubts
     if (doubts->calms.count > 0)
         text_add(&codes, doubts->stray_count > 0 ? ",0" : "0");
     if (codes.bytes && column)
-        text_format(text, "for no direction, give --missing '%s=%s'; ", column, codes.bytes);
+        text_format(text, "give %s if that means no direction; ",
+                    spelled(context, "missing", column, codes.bytes).text);
     else if (codes.bytes)
         text_format(text, "remove the rows labelled %s if they have no direction; ", codes.bytes);
     text->failed |= codes.failed;
     text_free(&codes);
-    text_format(text, "give %s if all are real directions", "--wrap");
+    text_format(text, "or give %s if all are real directions",
+                spelled(context, "wrap", NULL, NULL).text);
 }
 
 bool check_angle_labels(csvm_context *context, const csvm_data *data, const double *labels,

@@ -29,6 +29,39 @@ void add_label(struct text *text, const struct columns *columns, double label)
         text_add_number(text, label);
 }
 
+double duration_of(const char *text, double step)
+{
+    const struct {
+        const char *name;
+        double seconds;
+    } units[] = {{"", step},  {"ms", 1e-3}, {"s", 1},    {"m", 60},
+                 {"min", 60}, {"h", 3600},  {"d", 86400}};
+    double count = 0;
+    const char *unit = parse_number(text, &count);
+    for (size_t i = 0; unit > text && i < sizeof units / sizeof *units; i++)
+        if (strcmp(unit, units[i].name) == 0 && count >= 0 && count < 1e12)
+            return count * units[i].seconds;
+    return NAN;
+}
+
+size_t columns_source(const struct columns *columns, size_t feature)
+{
+    const struct column *features = columns->features;
+    for (size_t c = 0; c < feature && features[c].derivation == AS_GIVEN; c++)
+        if (strcmp(features[c].name, features[feature].name) == 0)
+            return c;
+    return columns->count;
+}
+
+bool columns_need_format_2(const struct columns *columns)
+{
+    for (size_t c = 0; columns && c < columns->count; c++)
+        if (columns->features[c].has_range || columns->features[c].blank != BLANK_IS_MEAN)
+            return true;
+    return columns && (columns->label.has_range || columns->label.is_real ||
+                       columns->label.decimal_mark || columns_horizons(columns) > 0);
+}
+
 size_t column_width(const struct column *column)
 {
     return column->period > 0 ? 2 : larger(column->words.count, 1);
@@ -83,10 +116,31 @@ bool words_copy(csvm_context *context, struct pool *pool, struct words *words)
     return context_ok(context);
 }
 
+bool words_add(csvm_context *context, struct pool *pool, struct words *words, const char *word)
+{
+    size_t count = words->count;
+    if ((count & (count - 1)) == 0) { /* the room doubles at each power of two */
+        const char **items = pool_take(context, pool, 2 * count + 1, sizeof *items);
+        if (!items)
+            return false;
+        words->items = count > 0 ? memcpy(items, words->items, count * sizeof *items) : items;
+    }
+    if (word)
+        words->items[words->count++] = word;
+    return word != NULL;
+}
+
 static bool own_column(csvm_context *context, struct pool *pool, struct column *column)
 {
-    return (column->name = pool_string(context, pool, column->name)) &&
-           words_copy(context, pool, &column->words) && words_copy(context, pool, &column->missing);
+    struct timing *timing = &column->timing;
+    const char **strings[] = {&column->name, &column->decimal_mark, &timing->format, &timing->by};
+    for (size_t i = 0; i < sizeof strings / sizeof *strings; i++)
+        if (*strings[i])
+            *strings[i] = pool_string(context, pool, *strings[i]);
+    return words_copy(context, pool, &column->words) &&
+           words_copy(context, pool, &column->missing) &&
+           words_copy(context, pool, &timing->ahead) &&
+           words_copy(context, pool, &timing->columns) && context_ok(context);
 }
 
 struct columns *columns_copy(csvm_context *context, struct pool *pool,

@@ -8,6 +8,10 @@ static const char *const LONG_WINDS_8[] = {"North", "Northeast", "East", "Southe
                                            "South", "Southwest", "West", "Northwest"};
 static const char *const WINDS_16[] = {"N", "NNE", "NE", "ENE", "E", "ESE", "SE", "SSE",
                                        "S", "SSW", "SW", "WSW", "W", "WNW", "NW", "NNW"};
+static const char *const LONG_WINDS_16[] = {
+    "North",     "North-northeast", "Northeast", "East-northeast",  "East",      "East-southeast",
+    "Southeast", "South-southeast", "South",     "South-southwest", "Southwest", "West-southwest",
+    "West",      "West-northwest",  "Northwest", "North-northwest"};
 static const char *const DAYS[] = {"Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"};
 static const char *const LONG_DAYS[] = {"Monday", "Tuesday",  "Wednesday", "Thursday",
                                         "Friday", "Saturday", "Sunday"};
@@ -19,7 +23,7 @@ static const char *const LONG_MONTHS[] = {"January",   "February", "March",    "
 
 static const csvm_preset PRESETS[] = {
     {"compass8", 8, WINDS_8, LONG_WINDS_8, 360},
-    {"compass16", 16, WINDS_16, NULL, 360},
+    {"compass16", 16, WINDS_16, LONG_WINDS_16, 360},
     {"weekdays", 7, DAYS, LONG_DAYS, 0},
     {"months", 12, MONTHS, LONG_MONTHS, 0},
     {NULL},

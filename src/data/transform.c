@@ -8,10 +8,12 @@ struct transform *transform_new(csvm_context *context, struct pool *pool, size_t
     struct transform *transform = pool_take(context, pool, 1, sizeof *transform);
     if (!transform)
         return NULL;
-    *transform = (struct transform){count, pool_take(context, pool, count, sizeof(int)),
+    *transform = (struct transform){count,
+                                    pool_take(context, pool, count, sizeof(int)),
                                     pool_take(context, pool, count, sizeof(double)),
                                     pool_take_zeroed(context, pool, count, sizeof(double)),
-                                    pool_take_zeroed(context, pool, count, sizeof(double))};
+                                    pool_take_zeroed(context, pool, count, sizeof(double)),
+                                    pool_take(context, pool, count, sizeof(size_t))};
     return context_ok(context) ? transform : NULL;
 }
 
@@ -20,11 +22,11 @@ struct transform *transform_copy(csvm_context *context, struct pool *pool,
 {
     struct transform *copy = transform_new(context, pool, transform->count);
     if (copy) {
-        copy->keeps_zeros = transform->keeps_zeros;
         memcpy(copy->indices, transform->indices, copy->count * sizeof(int));
         memcpy(copy->centres, transform->centres, copy->count * sizeof(double));
         memcpy(copy->spreads, transform->spreads, copy->count * sizeof(double));
         memcpy(copy->means, transform->means, copy->count * sizeof(double));
+        transform_settle(copy);
     }
     return copy;
 }
@@ -53,30 +55,33 @@ static struct entry *add_entry(struct entry *to, const struct transform *transfo
     return to + (to->value != 0);
 }
 
-/* With centres, a feature that the row lacks is no longer 0. */
+/* A feature that the row lacks is no longer 0 if it has a centre. */
+static struct entry *add_absent(struct entry *to, const struct transform *transform, size_t slot,
+                                size_t end)
+{
+    for (; slot < end && (slot = transform->next_centred[slot]) < end; slot++)
+        to = add_entry(to, transform, slot, 0);
+    return to;
+}
+
 struct row transform_row(const struct transform *transform, struct row row, struct entry *to)
 {
-    bool has_centres = !transform->keeps_zeros;
     struct entry *start = to;
     size_t slot = 0;
     for (const struct entry *entry = row.entries; entry < row.entries + row.count; entry++) {
         size_t found = seek(transform, slot, entry->index);
-        for (; has_centres && slot < found; slot++)
-            to = add_entry(to, transform, slot, 0);
+        to = add_absent(to, transform, slot, found);
         slot = found;
         if (slot < transform->count && transform->indices[slot] == entry->index)
             to = add_entry(to, transform, slot++, entry->value);
         else
             *to++ = *entry;
     }
-    for (; has_centres && slot < transform->count; slot++)
-        to = add_entry(to, transform, slot, 0);
-    return (struct row){start, (size_t)(to - start)};
+    return (struct row){start, (size_t)(add_absent(to, transform, slot, transform->count) - start)};
 }
 
 void transform_settle(struct transform *transform)
 {
-    transform->keeps_zeros = true;
-    for (size_t slot = 0; slot < transform->count; slot++)
-        transform->keeps_zeros &= transform->centres[slot] == 0;
+    for (size_t slot = transform->count, next = slot; slot-- > 0;)
+        transform->next_centred[slot] = next = transform->centres[slot] != 0 ? slot : next;
 }

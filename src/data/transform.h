@@ -13,7 +13,7 @@ struct transform {
     int *indices; /* rising */
     double *centres, *spreads;
     double *means;
-    bool keeps_zeros; /* every centre is 0 */
+    size_t *next_centred; /* by slot, the first from it on whose centre is not 0, or else `count` */
 };
 
 /* These three allocate from `pool`, and give NULL on failure. */
@@ -21,12 +21,12 @@ struct transform *transform_new(csvm_context *context, struct pool *pool, size_t
 struct transform *transform_copy(csvm_context *context, struct pool *pool,
                                  const struct transform *transform);
 /* The mean and standard deviation over the listed rows. If most of their values are 0, the centres
- * are 0 too, so that sparse rows stay sparse. Of a table, only the columns of plain numbers are
- * scaled, and only if it `scales`. */
+ * are 0 too, so that sparse rows stay sparse. Of a table, the columns of plain numbers are
+ * always centred and scaled if it `scales`, and no others are. */
 struct transform *transform_fit(csvm_context *context, struct pool *pool, const csvm_data *data,
                                 const uint32_t *rows, size_t count, bool scales);
 
-/* Sets `keeps_zeros`, once the centres are in. */
+/* Sets `next_centred`, once the centres are in. */
 void transform_settle(struct transform *transform);
 
 /* `to` needs room for the row's entries and one for each of the transform's features. */

@@ -88,7 +88,7 @@ static void standardise(struct sample *sample, struct transform *transform)
         transform->means[slot] = feature.sum / (double)larger(rows_with(sample, feature), 1);
     }
     add_squared_deviations(sample, transform);
-    bool keeps_zeros = is_sparse(sample);
+    bool keeps_zeros = !is_table(sample->data->columns) && is_sparse(sample);
     for (size_t slot = 0; slot < transform->count; slot++) {
         size_t rows = rows_with(sample, sample->map.features[slot]);
         struct feature feature = feature_over_rows(sample->map.features[slot], larger(rows, 1));

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "table/cell.h"
+#include "frame/cell.h"
 
 enum { MOST_RECORD_LINES = 1000 };
 
@@ -58,13 +58,45 @@ static bool add_line(csvm_context *context, const struct source *source, struct 
     return text_check(context, text);
 }
 
-bool next_record(csvm_context *context, struct source *source, const char *separators, bool waits,
+bool peek_any_line(csvm_context *context, struct source *source, struct line *line)
+{
+    if (!source_fill(context, source))
+        return false;
+    struct source ahead = *source;
+    return source_take(&ahead, line);
+}
+
+bool peek_line(csvm_context *context, struct source *source, struct line *line)
+{
+    while (peek_any_line(context, source, line)) {
+        if (line->start + strspn(line->start, " \t") != line->end)
+            return true;
+        source_take(source, line);
+    }
+    return false;
+}
+
+size_t blanks_to_tabs(char *row)
+{
+    char *to = row;
+    bool is_quoted = false;
+    for (const char *at = row + strspn(row, " \t"); *at; at++) {
+        is_quoted ^= *at == '"';
+        if (is_quoted || (*at != ' ' && *at != '\t'))
+            *to++ = *at;
+        else if (!strchr(" \t\n", at[1]))
+            *to++ = '\t';
+    }
+    *to = '\0';
+    return (size_t)(to - row);
+}
+
+bool next_record(csvm_context *context, struct source *source, const char *separators,
                  struct text *text, struct record *record)
 {
     struct line line;
     do {
-        if ((!waits && !source_is_ready(source)) || !source_fill(context, source) ||
-            !source_take(source, &line))
+        if (!source_fill(context, source) || !source_take(source, &line))
             return false;
     } while (line.start + strspn(line.start, " \t") == line.end);
     *record = (struct record){text->length, line.number, NULL};

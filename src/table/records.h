@@ -9,12 +9,20 @@
 struct record {
     size_t start, line;
     const char *fault; /* of its quotes, or NULL */
+    bool is_empty;
 };
 
-/* Adds the next row that is not blank to `text`, with its newline. `separators` are those that it
- * may have. False at the end, on failure, or if it may not `wait` for a writer and would have to.
+/* The next line, and the next that is not blank, which both stay in the source. False at the end.
  */
-bool next_record(csvm_context *context, struct source *source, const char *separators, bool waits,
+bool peek_any_line(csvm_context *context, struct source *source, struct line *line);
+bool peek_line(csvm_context *context, struct source *source, struct line *line);
+
+/* Makes one tab of each run of blanks between a row's cells, in place. Returns its new length. */
+size_t blanks_to_tabs(char *row);
+
+/* Adds the next row that is not blank to `text`, with its newline. `separators` are those that it
+ * may have. False at the end, or on failure. */
+bool next_record(csvm_context *context, struct source *source, const char *separators,
                  struct text *text, struct record *record);
 
 /* The tidied cells of some rows, into `pool`. */

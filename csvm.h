@@ -75,13 +75,18 @@ csvm_status csvm_data_borrow(csvm_context *context, const csvm_array *array, con
                              csvm_data **data);
 /* Reads a file in LIBSVM's format. Wherever a path is taken, "-" is standard input or output. */
 csvm_status csvm_data_read(csvm_context *context, const char *path, csvm_data **data);
-/* One weight per row, 0 or more, which multiplies C. */
+/* One weight per row, which multiplies C, and counts in calibration and in held-out scores. A row
+ * of weight 0 is as good as absent, and so is one of a class of weight 0. */
 csvm_status csvm_data_set_weights(csvm_context *context, csvm_data *data, const double *weights);
 /* One number per row. Cross-validation keeps the rows of each number in one fold. */
 csvm_status csvm_data_set_groups(csvm_context *context, csvm_data *data, const double *groups);
 /* The same from files with one line per row. A group's line is its name, which may be any text. */
 csvm_status csvm_data_read_weights(csvm_context *context, csvm_data *data, const char *path);
 csvm_status csvm_data_read_groups(csvm_context *context, csvm_data *data, const char *path);
+/* The splits that cross-validation and grids then use, whatever count of folds they are given. They
+ * are copied. A row may be tested in any number of them. A count of 0 brings the folds back. */
+csvm_status csvm_data_set_splits(csvm_context *context, csvm_data *data, const csvm_split *splits,
+                                 size_t count);
 /* Says that label i stands for word i; or, with a period, that the angle i * period / count does.
  * The model keeps the words. For a circular type, give the ring as numbers too. */
 csvm_status csvm_data_name_labels(csvm_context *context, csvm_data *data, const char *const *words,
@@ -264,8 +269,9 @@ const char *csvm_score_name(csvm_score score);
 /* Whether lower is better. */
 int csvm_score_is_error(csvm_score score);
 
-/* By default, the folds are those that LIBSVM's svm-train draws on glibc. `labels` gets each row's
- * held-out prediction and `scores` a new object; either may be NULL. */
+/* Shuffled folds are those that LIBSVM's svm-train draws on glibc. `labels` gets each row's
+ * held-out prediction, or NaN if no fold tests it, and `scores` a new object; either may be NULL.
+ */
 csvm_status csvm_cross_validate(csvm_context *context, const csvm_data *data,
                                 const csvm_options *options, size_t folds, double *labels,
                                 csvm_scores **scores);
@@ -287,6 +293,9 @@ csvm_status csvm_grid_new(csvm_context *context, const csvm_data *data, const cs
 void csvm_grid_free(csvm_grid *grid);
 /* NULL if it has none. If any of its types is circular, they all use this ring. */
 const csvm_ring *csvm_grid_ring(const csvm_grid *grid);
+/* Equal for two grids only if a point of one type would have the same scores in both. It leaves out
+ * the types, the metric and the axes' values, and whatever changes only the speed. */
+uint64_t csvm_grid_fingerprint(const csvm_grid *grid);
 /* At first the angular error with a period, the circular MAE with a ring, and otherwise the
  * accuracy or the squared error. For all but accuracy, lower is better. */
 csvm_score csvm_grid_metric(const csvm_grid *grid);
@@ -337,5 +346,7 @@ void csvm_scaling_free(csvm_scaling *scaling);
 #ifdef __cplusplus
 }
 #endif
+
+#include "csvm_frame.h"
 
 #endif

@@ -94,7 +94,7 @@ static const char *data_fault(struct request *request)
     static _Thread_local char message[MESSAGE_SIZE];
     if (context_ok(&request->context) && request->data && request->data->count > 0) {
         struct training training;
-        training_check(&request->context, &training, request->data, &request->options);
+        training_open(&request->context, &training, request->data, &request->options);
         training_close(&training);
     }
     if (context_ok(&request->context))

@@ -16,6 +16,14 @@ int csvm_point_beats(csvm_score metric, const csvm_point *point, const csvm_poin
     return point_beats(metric, point, best);
 }
 
+csvm_status csvm_data_set_splits(csvm_context *context, csvm_data *data, const csvm_split *splits,
+                                 size_t count)
+{
+    context_begin(context);
+    data_set_splits(context, data, splits, count);
+    return context->status;
+}
+
 csvm_status csvm_grid_new(csvm_context *context, const csvm_data *data, const csvm_options *options,
                           size_t folds, const csvm_axis_values axes[CSVM_AXES], csvm_grid **grid)
 {
@@ -32,7 +40,12 @@ void csvm_grid_free(csvm_grid *grid)
 
 const csvm_ring *csvm_grid_ring(const csvm_grid *grid)
 {
-    return grid->trunk.ring.size > 0 ? &grid->trunk.ring : NULL;
+    return grid->training.ring.size > 0 ? &grid->training.ring : NULL;
+}
+
+uint64_t csvm_grid_fingerprint(const csvm_grid *grid)
+{
+    return grid_fingerprint(grid);
 }
 
 csvm_score csvm_grid_metric(const csvm_grid *grid)
@@ -88,7 +101,7 @@ csvm_point_state csvm_grid_best(const csvm_grid *grid, size_t point[CSVM_AXES])
 
 size_t csvm_grid_result_size(const csvm_grid *grid)
 {
-    return grid->rung_count * RESULT_SIZE;
+    return grid->path.count * RESULT_SIZE;
 }
 
 void csvm_grid_export(const csvm_grid *grid, size_t chain, double *result)

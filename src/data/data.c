@@ -51,6 +51,51 @@ bool data_reserve(csvm_context *context, csvm_data *data, size_t more)
     return true;
 }
 
+uint32_t *data_weighted_rows(csvm_context *context, struct pool *pool, const csvm_data *data,
+                             size_t *count)
+{
+    uint32_t *rows = pool_take(context, pool, data->count, sizeof *rows);
+    *count = 0;
+    for (uint32_t row = 0; rows && row < data->count; row++)
+        if (data_weight(data, row) > 0)
+            rows[(*count)++] = row;
+    return rows;
+}
+
+/* `marks` holds, for each row, the mark of the last list that had it. */
+static const size_t *copy_rows(csvm_context *context, csvm_data *data, const size_t *rows,
+                               size_t count, size_t *marks, size_t mark)
+{
+    for (size_t i = 0; i < count && context_ok(context); i++) {
+        if (rows[i] >= data->count)
+            context_record(context, CSVM_BAD_INPUT, "a split lists row %zu, of only %zu", rows[i],
+                           data->count);
+        else if (marks[rows[i]] == mark)
+            context_record(context, CSVM_BAD_INPUT, "a split lists row %zu twice", rows[i]);
+        else
+            marks[rows[i]] = mark;
+    }
+    return count > 0 ? pool_copy(context, &data->storage, rows, count, sizeof *rows) : NULL;
+}
+
+bool data_set_splits(csvm_context *context, csvm_data *data, const csvm_split *splits, size_t count)
+{
+    csvm_split *copies = pool_take(context, &data->storage, count, sizeof *copies);
+    size_t *marks = allocate(context, data->count, sizeof *marks);
+    for (size_t i = 0; i < count && context_ok(context); i++) {
+        csvm_split split = splits[i];
+        split.train = copy_rows(context, data, split.train, split.train_count, marks, 2 * i + 1);
+        split.test = copy_rows(context, data, split.test, split.test_count, marks, 2 * i + 2);
+        copies[i] = split;
+    }
+    free(marks);
+    if (!context_ok(context))
+        return false;
+    data->splits = copies;
+    data->split_count = count;
+    return true;
+}
+
 size_t rows_entry_count(const struct row *rows, size_t count)
 {
     size_t entries = 0;

@@ -36,6 +36,12 @@ struct csvm_data {
     struct pool storage;
 };
 
+/* Some of the data's rows, in an order that matters. */
+struct row_list {
+    const uint32_t *rows;
+    size_t count;
+};
+
 csvm_data *data_new(csvm_context *context, const char *file, size_t labels_per_row);
 void data_free(csvm_data *data);
 
@@ -46,6 +52,19 @@ static inline struct view data_view(const csvm_data *data)
 {
     return data->rows ? view_of_rows(data->rows, data->count) : data->array;
 }
+
+static inline double data_weight(const csvm_data *data, size_t row)
+{
+    return data->weights ? data->weights[row] : 1;
+}
+
+/* The rows whose weight is above 0, with room for all the others after them. NULL on failure. */
+uint32_t *data_weighted_rows(csvm_context *context, struct pool *pool, const csvm_data *data,
+                             size_t *count);
+
+/* Checks them, and keeps a copy. */
+bool data_set_splits(csvm_context *context, csvm_data *data, const csvm_split *splits,
+                     size_t count);
 
 /* The row's line in its file, or else its number from 1. */
 static inline size_t data_line(const csvm_data *data, size_t row)

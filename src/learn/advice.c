@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/spelling.h"
 #include "data/columns.h"
 #include "data/feature_map.h"
 #include "kernel/formula.h"
@@ -45,12 +46,11 @@ static bool is_too_large(struct kernel_formula formula, double size)
                : size * size > LARGEST_PLAIN_SQUARE;
 }
 
-static void warn_if_unscaled(csvm_context *context, const csvm_data *data,
+static void warn_if_unscaled(csvm_context *context, const csvm_data *data, struct view rows,
                              struct kernel_formula formula)
 {
     if (traits_of_kernel(&formula)->is_precomputed || !context->warnings.write)
         return;
-    struct view rows = data_view(data);
     struct cursor cursor = {context};
     struct entry largest = largest_entry(&rows, &cursor);
     bool is_large = is_too_large(formula, largest.value);
@@ -58,23 +58,29 @@ static void warn_if_unscaled(csvm_context *context, const csvm_data *data,
     cursor_close(&cursor);
     if (is_large && (!traits_of_kernel(&formula)->is_stationary ||
                      is_too_large(formula, range.greatest - range.least)))
-        warn_about(context, CSVM_UNSCALED, NULL,
-                   "feature %d runs from %g to %g; unscaled data trains slowly and predicts "
-                   "badly, so %s",
-                   range.index, range.least, range.greatest,
-                   is_table(data->columns) ? "leave out --no-scale" : "use svm-scale first");
+        warn_about(
+            context, CSVM_UNSCALED, NULL,
+            "feature %d runs from %g to %g; unscaled data trains slowly and predicts "
+            "badly, so %s %s",
+            range.index, range.least, range.greatest,
+            is_table(data->columns) ? "leave out" : "scale it first, or give",
+            spelled(context, is_table(data->columns) ? "no-scale" : "scale", NULL, NULL).text);
 }
 
 csvm_options settle_options(csvm_context *context, const csvm_options *options,
                             const csvm_data *data)
 {
     csvm_options settled = *options;
+    struct pool pool = {0};
     struct view rows = data_view(data);
+    if (data->weights)
+        rows.which = data_weighted_rows(context, &pool, data, &rows.count);
     int largest_index =
         is_table(data->columns) ? (int)columns_width(data->columns) : view_largest_index(&rows);
     if (settled.formula.gamma == 0 && largest_index > 0)
         settled.formula.gamma = 1.0 / largest_index;
     if (!options->scale)
-        warn_if_unscaled(context, data, settled.formula);
+        warn_if_unscaled(context, data, rows, settled.formula);
+    pool_free(&pool);
     return settled;
 }

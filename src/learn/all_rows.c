@@ -5,12 +5,14 @@
 #include "base/parallel.h"
 #include "learn/signed_problem.h"
 
-static double target_of(const struct training *training, uint32_t row, size_t output)
+static double target_of(const struct fit *fit, size_t position, size_t output)
 {
+    const struct training *training = fit->training;
+    uint32_t row = training->row_of_point[fit->points[position]];
     const csvm_ring *ring = &training->ring;
     double label = training->data->labels[row];
-    if (training->options->type != CSVM_CIRCULAR_SVR)
-        return training->options->type == CSVM_ONE_CLASS ? 1 : label;
+    if (!type_has(fit->options->type, CSVM_IS_CIRCULAR))
+        return type_has(fit->options->type, CSVM_IS_REGRESSION) ? label : 1;
     double place = ring->period > 0 ? wrapped_angle(label, ring->period) * ring->size / ring->period
                                     : training->class_of_row[row];
     double direction = direction_of_place(ring->size, place);
@@ -20,13 +22,10 @@ static double target_of(const struct training *training, uint32_t row, size_t ou
 static void solve_output(void *job, size_t output)
 {
     struct fit *fit = job;
-    const struct training *training = fit->training;
     struct signed_problem problem;
     if (signed_problem_open(fit, fit->count, &problem)) {
         for (size_t at = 0; at < fit->count; at++)
-            signed_problem_add(fit, at,
-                               target_of(training, training->row_of_point[fit->points[at]], output),
-                               output, &problem);
+            signed_problem_add(fit, at, target_of(fit, at, output), output, &problem);
         signed_problem_solve(fit, &problem, output, 1 / (double)fit->report_count);
     }
     pool_free(&problem.storage);
@@ -34,7 +33,6 @@ static void solve_output(void *job, size_t output)
 
 bool train_on_all_rows(struct fit *fit)
 {
-    fit->report_count = output_count(fit->training->options->type, fit->class_count);
-    return parallel_for(fit->training->context, fit->report_count, fit_nanoseconds(fit),
-                        solve_output, fit);
+    fit->report_count = output_count(fit->options->type, fit->class_count);
+    return parallel_for(fit->context, fit->report_count, fit_nanoseconds(fit), solve_output, fit);
 }

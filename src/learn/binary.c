@@ -28,16 +28,16 @@ struct job {
 
 static size_t part_count(const struct fit *fit)
 {
-    return outputs_of(fit->training->options->type) == PAIRS ? 2 : fit->class_count;
+    return outputs_of(fit->options->type) == PAIRS ? 2 : fit->class_count;
 }
 
 static struct part part_of(const struct fit *fit, const struct task *task, size_t i)
 {
-    if (outputs_of(fit->training->options->type) == PAIRS)
+    if (outputs_of(fit->options->type) == PAIRS)
         return i == 0 ? (struct part){fit->classes[task->first], 1, task->second - 1}
                       : (struct part){fit->classes[task->second], -1, task->first};
     int sign = i == task->output ? 1 : -1;
-    if (outputs_of(fit->training->options->type) == CODE_COLUMNS)
+    if (outputs_of(fit->options->type) == CODE_COLUMNS)
         sign = code((int)fit->class_count, (int)i, (int)task->output);
     return (struct part){fit->classes[i], sign, task->output};
 }
@@ -54,7 +54,7 @@ static bool pose(const struct fit *fit, const struct task *task, struct signed_p
     if (!signed_problem_open(fit, task->size, problem))
         return false;
     size_t count = part_count(fit);
-    struct part *parts = pool_take(fit->training->context, &problem->storage, count, sizeof *parts);
+    struct part *parts = pool_take(fit->context, &problem->storage, count, sizeof *parts);
     if (!parts)
         return false;
     for (size_t i = 0; i < count; i++)
@@ -85,7 +85,7 @@ static void list_tasks(const struct fit *fit, struct task *tasks)
 {
     for (size_t output = 0, first = 0, second = 1; output < fit->report_count; output++) {
         tasks[output] = (struct task){output, first, second, fit->count};
-        if (outputs_of(fit->training->options->type) != PAIRS)
+        if (outputs_of(fit->options->type) != PAIRS)
             continue;
         tasks[output].size = fit->classes[first].count + fit->classes[second].count;
         if (++second == fit->class_count)
@@ -105,9 +105,8 @@ static int largest_first(const void *a, const void *b)
 
 bool train_binary_problems(struct fit *fit)
 {
-    struct training *training = fit->training;
-    fit->report_count = output_count(training->options->type, fit->class_count);
-    struct job job = {fit, allocate(training->context, fit->report_count, sizeof *job.tasks), 0};
+    fit->report_count = output_count(fit->options->type, fit->class_count);
+    struct job job = {fit, allocate(fit->context, fit->report_count, sizeof *job.tasks), 0};
     if (!job.tasks)
         return false;
     list_tasks(fit, job.tasks);
@@ -115,9 +114,8 @@ bool train_binary_problems(struct fit *fit)
     for (size_t i = 0; i < fit->report_count; i++)
         job.total_work += work_of(&job.tasks[i]);
     bool ok = parallel_for(
-        training->context, fit->report_count,
-        matrix_nanoseconds(&training->matrix, job.total_work * (double)fit->ladder.count), run_task,
-        &job);
+        fit->context, fit->report_count,
+        matrix_nanoseconds(&fit->matrix, job.total_work * (double)fit->path.count), run_task, &job);
     free(job.tasks);
     return ok;
 }

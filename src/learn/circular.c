@@ -30,7 +30,7 @@ struct circular {
 
 static bool is_adjacent(const struct fit *fit)
 {
-    return fit->training->options->type == CSVM_CIRCULAR_ADJACENT;
+    return trainer_of(fit->options->type) == ADJACENT_LINES;
 }
 
 static struct plane_point scaled(struct plane_point point, double factor)
@@ -125,9 +125,9 @@ static bool solve_in_stages(struct circular *circular, struct solver *solver,
 static bool pose(struct circular *circular, struct pool *pool)
 {
     const struct fit *fit = circular->fit;
-    csvm_context *context = fit->training->context;
+    csvm_context *context = fit->context;
     if (fit->count * circular->lines > UINT32_MAX)
-        return fail(context, CSVM_BAD_INPUT, "rows times lines is over 2^32: use fewer --sectors");
+        return fail(context, CSVM_BAD_INPUT, "rows times lines is over 2^32: use fewer {sectors}");
     circular->points = pool_take(context, pool, fit->count, sizeof(uint32_t));
     circular->positions = pool_take(context, pool, fit->count, sizeof(uint32_t));
     circular->places = pool_take(context, pool, fit->count, sizeof(uint32_t));
@@ -146,7 +146,7 @@ static bool pose(struct circular *circular, struct pool *pool)
         circular->points[circular->count] = point;
         circular->positions[circular->count] = at;
         circular->places[circular->count] = training->class_of_row[training->row_of_point[point]];
-        double bound = training_bound(training, point, circular->copies * fit->ladder.costs[0]);
+        double bound = fit_bound(fit, point, circular->copies * fit->path.costs[0]);
         circular->bounds[circular->count] = bound;
         circular->count += bound > 0;
     }
@@ -154,14 +154,14 @@ static bool pose(struct circular *circular, struct pool *pool)
 }
 
 /* f(x) = sum of beta (K + 1), so rho is minus the sum of the coefficients. */
-static void keep_solution(struct rung *rung, const struct circular *circular,
+static void keep_solution(struct path_step *step, const struct circular *circular,
                           const struct solution *solution)
 {
     const struct fit *fit = circular->fit;
     struct report report = {.steps = solution->steps, .objective = solution->objective, .rho = NAN};
     const struct variable *variable = circular->multipliers.variables;
     for (size_t p = 0; p < circular->count; p++) {
-        double *beta = rung->coefficients + circular->positions[p];
+        double *beta = step->coefficients + circular->positions[p];
         double largest = 0;
         for (size_t i = 0; i < circular->lines; i++, variable++) {
             const struct direction *u = &circular->multipliers.directions[variable->direction];
@@ -169,13 +169,13 @@ static void keep_solution(struct rung *rung, const struct circular *circular,
             beta[fit->count] += variable->alpha * u->y;
             largest = variable->alpha > largest ? variable->alpha : largest;
         }
-        rung->rho[0] -= beta[0];
-        rung->rho[1] -= beta[fit->count];
+        step->rho[0] -= beta[0];
+        step->rho[1] -= beta[fit->count];
         report.support += largest > 0;
         report.bounded += largest >= circular->bounds[p];
     }
-    report.is_unconverged = !solution->converged;
-    rung->reports[0] = report;
+    report.ending = solution->ending;
+    step->reports[0] = report;
 }
 
 bool train_circular(struct fit *fit)
@@ -191,19 +191,18 @@ bool train_circular(struct fit *fit)
                               .point_count = circular.count,
                               .points = circular.points,
                               .bounds = circular.bounds};
-    struct solver *solver =
-        ok ? solver_open(fit->training->context, &fit->training->matrix, &problem) : NULL;
+    struct solver *solver = ok ? solver_open(fit->context, &fit->matrix, &problem) : NULL;
     struct solution solution;
     fit->report_count = 1;
     ok = solver && solve_in_stages(&circular, solver, &solution);
-    for (size_t rung = 0; ok && rung < fit->ladder.count; rung++) {
-        if (rung > 0) {
-            fit_climb(fit, rung, &problem, circular.bounds, circular.copies, &circular.multipliers,
-                      solver);
+    for (size_t step = 0; ok && step < fit->path.count; step++) {
+        if (step > 0) {
+            fit_warm_start(fit, step, &problem, circular.bounds, circular.copies,
+                           &circular.multipliers, solver);
             ok = solver_run(solver, &circular.multipliers, fit_stopping(fit, 1), &solution);
         }
         if (ok)
-            keep_solution(&fit->rungs[rung], &circular, &solution);
+            keep_solution(&fit->steps[step], &circular, &solution);
     }
     solver_close(solver);
     pool_free(&pool);

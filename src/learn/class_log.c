@@ -12,8 +12,8 @@ static void add_labelled(struct text *text, const char *words, const struct trai
 static void add_class_counts(struct text *text, const struct training *training)
 {
     size_t counts[MOST_CLASSES] = {0};
-    for (size_t row = 0; row < training->data->count; row++)
-        counts[training->class_of_row[row]]++;
+    for (size_t i = 0; i < training->present.count; i++)
+        counts[training->class_of_row[training->present.rows[i]]]++;
     for (size_t c = 0; c < training->class_count; c++) {
         text_add(text, c == 0 ? "rows by class: " : ", ");
         add_label(text, training->data->columns, training->class_labels[c]);
@@ -39,14 +39,34 @@ static void add_ring(struct text *text, const struct training *training)
     text_add(text, "\n");
 }
 
-void log_classes(const struct training *training)
+static void warn_of_classes(csvm_context *context, const struct training *training,
+                            const csvm_options *options)
 {
+    uint32_t order[MOST_CLASSES];
+    if (training_class_order(training, training->present, order) == 1)
+        warn_about(context, CSVM_ONE_CLASS_ONLY, NULL,
+                   "training data in only one class, which the model will predict");
+    for (size_t i = 0; i < options->weight_count; i++)
+        if (training_class_of(training, options->weights[i].label) == training->class_count)
+            warn_about(context, CSVM_UNKNOWN_CLASS, "w",
+                       "class label %.15g specified in weight is not found",
+                       options->weights[i].label);
+}
+
+bool announce_classes(csvm_context *context, const struct training *training,
+                      const csvm_options *options)
+{
+    if (!type_has(options->type, CSVM_HAS_CLASSES))
+        return true;
     struct text text = {0};
     if (training->ring.size > 0)
         add_ring(&text, training);
-    if (is_table(training->data->columns) && type_has(training->options->type, CSVM_HAS_CLASSES))
+    if (is_table(training->data->columns))
         add_class_counts(&text, training);
-    if (text_check(training->context, &text))
-        context_log(training->context, text.bytes);
+    if (text_check(context, &text)) {
+        context_log(context, text.bytes);
+        warn_of_classes(context, training, options);
+    }
     text_free(&text);
+    return context_ok(context);
 }

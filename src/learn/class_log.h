@@ -1,9 +1,12 @@
-/* The lines of the log that spell out the ring and, for a table, count the rows of each class. */
+/* What is said of the classes before training starts. */
 #ifndef LEARN_CLASS_LOG_H
 #define LEARN_CLASS_LOG_H
 
 #include "learn/training.h"
 
-void log_classes(const struct training *training);
+/* Logs the ring and, for a table, the rows of each class. Warns of a single class, and of weights
+ * for classes that are not there. */
+bool announce_classes(csvm_context *context, const struct training *training,
+                      const csvm_options *options);
 
 #endif

@@ -1,16 +1,13 @@
-/* Models in the making, on some of a training's rows, for one or more values of C. A trainer turns
- * the fit into problems for the solver, and fills in its rungs. */
+/* The trainer of the types that the solver serves. A fit poses their sub-problems on some rows,
+ * solves each along the C path, and assembles a model for each step. */
 #ifndef LEARN_FIT_H
 #define LEARN_FIT_H
 
-#include "base/text.h"
-#include "learn/training.h"
-#include "model/model.h"
+#include "learn/learner.h"
 #include "solver/solver.h"
 
 /* The rows of one class: a run of the fit's points. */
 struct class_run {
-    uint32_t id; /* in the training */
     size_t first, count;
 };
 
@@ -26,66 +23,62 @@ struct report {
     double objective;
     double rho; /* NaN to leave it out */
     struct implied implied;
-    bool is_unconverged, is_marginless;
+    enum ending ending;
+    bool is_marginless;
 };
 
 /* The result at one value of C. */
-struct rung {
+struct path_step {
     double *coefficients;   /* [column][position in the fit's points], at first 0 */
     struct report *reports; /* by output */
     double *rho;            /* likewise */
 };
 
-/* Values of C that rise. Each sub-problem climbs them all, starting each from the one below. */
-struct ladder {
-    const double *costs;
-    size_t count;
-};
-
 struct fit {
-    struct training *training;
-    struct ladder ladder;
-    double share; /* of the call's progress */
+    const struct learner *learner;
+    csvm_context *context; /* these three are the learner's */
+    const csvm_options *options;
+    const struct training *training;
+    struct matrix matrix; /* the space's, with the options' gamma */
+    struct c_path path;
     size_t count;
     uint32_t *points; /* rising */
     size_t class_count;
-    struct class_run *classes; /* in the model's order */
+    uint32_t *class_ids;       /* in the training, in the model's order */
+    struct class_run *classes; /* in the same order */
     size_t report_count;
-    struct rung *rungs;
+    struct path_step *steps;
     struct pool storage;
 };
 
-/* The trainers. */
+trainer_function train_by_solver;
+
+/* Each of these poses and solves a fit's sub-problems, and fills in its steps. */
 bool train_binary_problems(struct fit *fit);
 bool train_circular(struct fit *fit);
 bool train_on_all_rows(struct fit *fit);
 
+/* The model of one step. It adds to the learner's log and counts of trouble. */
+csvm_model *fit_take_model(const struct fit *fit, size_t step);
+
 /* A rough guess at the time of a problem over all the rows. */
 double fit_nanoseconds(const struct fit *fit);
 
-/* Trains on the listed rows. Any thread may call it. Close the fit even if this fails. */
-bool fit_run(struct fit *fit, struct training *training, const uint32_t *rows, size_t count,
-             struct ladder ladder, double share);
-void fit_close(struct fit *fit);
+/* The upper bound of a point's multipliers at this C. */
+double fit_bound(const struct fit *fit, uint32_t point, double cost);
 
-/* The model of one rung, which borrows the data's entries. Adds to `log`, unless that is NULL, and
- * to the training's counts of trouble. */
-csvm_model *fit_take_model(const struct fit *fit, size_t rung, struct text *log);
+/* Sets the bounds of a step after the first, and moves the multipliers to a good start for it. */
+void fit_warm_start(const struct fit *fit, size_t step, const struct problem *problem,
+                    double *bounds, double bound_factor, struct multipliers *multipliers,
+                    struct solver *solver);
 
-/* All three, at the options' C. */
-csvm_model *fit_model(struct training *training, const uint32_t *rows, size_t count, double share,
-                      struct text *log);
-
-/* Sets the bounds of a rung above the first, and moves the multipliers to a good start for it. */
-void fit_climb(const struct fit *fit, size_t rung, const struct problem *problem, double *bounds,
-               double bound_factor, struct multipliers *multipliers, struct solver *solver);
-
-/* `share` is of the fit's progress, over all its rungs. */
+/* `share` is of the fit's progress, over all its steps. */
 static inline struct stopping fit_stopping(const struct fit *fit, double share)
 {
-    const csvm_options *options = fit->training->options;
+    const csvm_options *options = fit->options;
     return (struct stopping){options->tolerance, options->shrinking,
-                             fit->share * share / (double)fit->ladder.count, options->most_steps};
+                             fit->learner->share * share / (double)fit->path.count,
+                             options->most_steps};
 }
 
 #endif

@@ -16,9 +16,25 @@ struct posed {
     double tolerance;   /* that nu-SVC has reached */
 };
 
+static bool is_nu_svc(const csvm_options *options)
+{
+    return type_has(options->type, CSVM_USES_NU | CSVM_HAS_CLASSES);
+}
+
+static bool is_nu_svr(const csvm_options *options)
+{
+    return type_has(options->type, CSVM_USES_NU | CSVM_IS_REGRESSION);
+}
+
+static bool is_one_class(const csvm_options *options)
+{
+    return !type_has(options->type, CSVM_HAS_CLASSES) &&
+           !type_has(options->type, CSVM_IS_REGRESSION);
+}
+
 bool signed_problem_open(const struct fit *fit, size_t most, struct signed_problem *problem)
 {
-    csvm_context *context = fit->training->context;
+    csvm_context *context = fit->context;
     *problem = (struct signed_problem){0};
     problem->points = pool_take(context, &problem->storage, most, sizeof(uint32_t));
     problem->bounds = pool_take(context, &problem->storage, most, sizeof(double));
@@ -30,7 +46,7 @@ bool signed_problem_open(const struct fit *fit, size_t most, struct signed_probl
 void signed_problem_add(const struct fit *fit, size_t position, double target, size_t column,
                         struct signed_problem *problem)
 {
-    double bound = training_bound(fit->training, fit->points[position], fit->ladder.costs[0]);
+    double bound = fit_bound(fit, fit->points[position], fit->path.costs[0]);
     if (bound == 0)
         return;
     size_t i = problem->count++;
@@ -62,11 +78,11 @@ static void start(const csvm_options *options, struct posed *posed)
 {
     double positive = posed->room[POSITIVE];
     double negative = posed->room[NEGATIVE];
-    if (options->type == CSVM_ONE_CLASS)
+    if (is_one_class(options))
         fill_sides(posed, options->nu * positive);
-    if (options->type == CSVM_NU_SVR)
+    if (is_nu_svr(options))
         fill_sides(posed, options->nu * positive / 2);
-    if (options->type == CSVM_NU_SVC) /* a nu that suits the whole data may not suit a fold */
+    if (is_nu_svc(options)) /* a nu that suits the whole data may not suit a fold */
         fill_sides(posed, fmin(options->nu * (positive + negative) / 2, fmin(positive, negative)));
 }
 
@@ -79,9 +95,9 @@ static double gain_of(const csvm_options *options)
 
 static bool pose(const struct fit *fit, struct signed_problem *problem, struct posed *posed)
 {
-    const csvm_options *options = fit->training->options;
-    bool is_regression = type_has(options->type, CSVM_USES_EPSILON) || options->type == CSVM_NU_SVR;
-    bool sides_apart = options->type == CSVM_NU_SVC || options->type == CSVM_NU_SVR;
+    const csvm_options *options = fit->options;
+    bool is_regression = type_has(options->type, CSVM_USES_EPSILON) || is_nu_svr(options);
+    bool sides_apart = is_nu_svc(options) || is_nu_svr(options);
     *posed = (struct posed){
         .problem = {.dimensions = 1,
                     .groups = sides_apart ? 2 : 1,
@@ -93,8 +109,8 @@ static bool pose(const struct fit *fit, struct signed_problem *problem, struct p
         .sides = {[POSITIVE] = {.x = 1, .gain = gain_of(options)},
                   [NEGATIVE] = {.x = -1, .gain = gain_of(options), .group = sides_apart}}};
     posed->multipliers.variables =
-        pool_take(fit->training->context, &problem->storage,
-                  problem->count * (is_regression ? 2 : 1), sizeof(struct variable));
+        pool_take(fit->context, &problem->storage, problem->count * (is_regression ? 2 : 1),
+                  sizeof(struct variable));
     if (!posed->multipliers.variables)
         return false;
     for (size_t i = 0; i < problem->count; i++) {
@@ -141,19 +157,19 @@ static double margin_of(const struct solution *solution)
 static bool resolve_margin(struct solver *solver, struct posed *posed, struct stopping stopping,
                            struct solution *solution)
 {
-    bool converged = solution->converged;
+    enum ending ending = solution->ending;
     stopping.share = 0;
     stopping.most_steps = larger(FEWEST_MARGIN_STEPS, 2 * solution->steps);
     posed->tolerance = stopping.tolerance;
-    for (int round = 0; round < MARGIN_ROUNDS && solution->converged &&
+    for (int round = 0; round < MARGIN_ROUNDS && solution->ending == CONVERGED &&
                         margin_of(solution) < CLEAR_MARGIN * posed->tolerance;
          round++) {
         stopping.tolerance /= CLEAR_MARGIN * CLEAR_MARGIN;
         if (!solver_run(solver, &posed->multipliers, stopping, solution))
             return false;
-        posed->tolerance = solution->converged ? stopping.tolerance : posed->tolerance;
+        posed->tolerance = solution->ending == CONVERGED ? stopping.tolerance : posed->tolerance;
     }
-    solution->converged = converged;
+    solution->ending = ending;
     return true;
 }
 
@@ -162,17 +178,16 @@ static struct report keep_solution(const struct fit *fit, const struct signed_pr
                                    const struct posed *posed, const struct solution *solution,
                                    double *coefficients)
 {
-    const struct training *training = fit->training;
-    csvm_type type = training->options->type;
+    csvm_type type = fit->options->type;
     struct report report = {
         .steps = solution->steps, .objective = solution->objective, .rho = solution->rho[0]};
     double margin = margin_of(solution);
     double scale = 1;
     if (posed->problem.groups == 2)
         report.rho = (solution->rho[0] + solution->rho[1]) / 2;
-    if (type == CSVM_NU_SVR)
+    if (is_nu_svr(fit->options))
         report.implied = (struct implied){"epsilon", -margin};
-    if (type == CSVM_NU_SVC) {
+    if (is_nu_svc(fit->options)) {
         report.is_marginless = margin <= posed->tolerance;
         scale = 1 / (margin > 0 ? margin : posed->tolerance);
         report.implied = (struct implied){"C", scale};
@@ -180,27 +195,27 @@ static struct report keep_solution(const struct fit *fit, const struct signed_pr
         report.objective *= scale * scale;
     }
     keep_coefficients(problem, posed, scale, !type_has(type, CSVM_USES_NU), coefficients, &report);
-    report.is_unconverged = !solution->converged;
+    report.ending = solution->ending;
     return report;
 }
 
-static void climb(struct fit *fit, struct signed_problem *problem, struct posed *posed,
-                  size_t output, double share)
+static void follow_path(struct fit *fit, struct signed_problem *problem, struct posed *posed,
+                        size_t output, double share)
 {
-    struct solver *solver =
-        solver_open(fit->training->context, &fit->training->matrix, &posed->problem);
-    for (size_t i = 0; solver && i < fit->ladder.count; i++) {
-        struct rung *rung = &fit->rungs[i];
+    struct solver *solver = solver_open(fit->context, &fit->matrix, &posed->problem);
+    for (size_t i = 0; solver && i < fit->path.count; i++) {
+        struct path_step *step = &fit->steps[i];
         struct solution solution;
         if (i > 0)
-            fit_climb(fit, i, &posed->problem, problem->bounds, 1, &posed->multipliers, solver);
+            fit_warm_start(fit, i, &posed->problem, problem->bounds, 1, &posed->multipliers,
+                           solver);
         if (!solver_run(solver, &posed->multipliers, fit_stopping(fit, share), &solution))
             break;
-        if (fit->training->options->type == CSVM_NU_SVC &&
+        if (is_nu_svc(fit->options) &&
             !resolve_margin(solver, posed, fit_stopping(fit, share), &solution))
             break;
-        rung->reports[output] = keep_solution(fit, problem, posed, &solution, rung->coefficients);
-        rung->rho[output] = rung->reports[output].rho;
+        step->reports[output] = keep_solution(fit, problem, posed, &solution, step->coefficients);
+        step->rho[output] = step->reports[output].rho;
     }
     solver_close(solver);
 }
@@ -214,11 +229,11 @@ bool signed_problem_solve(struct fit *fit, struct signed_problem *problem, size_
     bool has_positive = posed.room[POSITIVE] > 0;
     bool has_negative = posed.room[NEGATIVE] > 0;
     /* Rows all on one side give the constant +1 or -1, and no rows at all give 0. */
-    for (struct rung *rung = fit->rungs; rung < fit->rungs + fit->ladder.count; rung++) {
-        rung->rho[output] = (int)has_negative - (int)has_positive;
-        rung->reports[output] = (struct report){.rho = rung->rho[output]};
+    for (struct path_step *step = fit->steps; step < fit->steps + fit->path.count; step++) {
+        step->rho[output] = (int)has_negative - (int)has_positive;
+        step->reports[output] = (struct report){.rho = step->rho[output]};
     }
-    if (has_positive && (has_negative || fit->training->options->type == CSVM_ONE_CLASS))
-        climb(fit, problem, &posed, output, share);
-    return context_ok(fit->training->context);
+    if (has_positive && (has_negative || is_one_class(fit->options)))
+        follow_path(fit, problem, &posed, output, share);
+    return context_ok(fit->context);
 }

@@ -9,7 +9,7 @@ struct signed_problem {
     uint32_t *points;
     double *bounds;
     double *targets; /* +1 or -1, or the number to fit */
-    size_t *cells;   /* where each point's result goes in a rung's coefficients */
+    size_t *cells;   /* where each point's result goes in a step's coefficients */
     struct pool storage;
 };
 
@@ -20,7 +20,7 @@ bool signed_problem_open(const struct fit *fit, size_t most, struct signed_probl
 void signed_problem_add(const struct fit *fit, size_t position, double target, size_t column,
                         struct signed_problem *problem);
 
-/* Solves it as the fit's type asks, and fills in each rung's coefficients, and its rho and
+/* Solves it as the fit's type asks, and fills in each step's coefficients, and its rho and
  * report for `output`. `share` is of the fit's progress. */
 bool signed_problem_solve(struct fit *fit, struct signed_problem *problem, size_t output,
                           double share);

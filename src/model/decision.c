@@ -17,14 +17,18 @@ size_t decision_group_size(const struct decision *decision, size_t group)
                                                : decision->support_count;
 }
 
-/* A class's columns are the other classes in order, and pairs run (0,1), (0,2) ... (1,2) ... */
+size_t pair_output(size_t classes, size_t one, size_t other)
+{
+    size_t first = smaller(one, other);
+    return first * (2 * classes - first - 3) / 2 + larger(one, other) - 1;
+}
+
+/* A class's columns are the other classes in order. */
 size_t decision_output(const struct decision *decision, size_t group, size_t column)
 {
     if (outputs_of(decision->type) != PAIRS)
         return column;
-    size_t other = column + (column >= group);
-    size_t first = smaller(group, other);
-    return first * (2 * decision->class_count - first - 3) / 2 + larger(group, other) - 1;
+    return pair_output(decision->class_count, group, column + (column >= group));
 }
 
 /* Several running sums, which the compiler keeps in vectors. */

@@ -22,6 +22,9 @@ struct decision {
 size_t decision_groups(const struct decision *decision);
 size_t decision_group_size(const struct decision *decision, size_t group);
 
+/* Pairs run (0,1), (0,2) ... (1,2) ... The two classes may be given either way round. */
+size_t pair_output(size_t classes, size_t one, size_t other);
+
 /* The output that a column of a group's coefficients feeds. */
 size_t decision_output(const struct decision *decision, size_t group, size_t column);
 

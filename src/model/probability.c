@@ -1,6 +1,7 @@
 #include "model/probability.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/memory.h"
 #include "model/softmax.h"
@@ -56,15 +57,33 @@ static double pair_probability(const struct decision *decision, const double *va
     return p < 1 - LEAST_PAIR_PROBABILITY ? p : 1 - LEAST_PAIR_PROBABILITY;
 }
 
-/* p' M p is the sum over pairs of (r_ji p_i - r_ij p_j)^2. */
-static void fill_disagreement(const struct decision *decision, const double *values, double *m)
+/* Lists the classes that had rows, and returns how many. */
+static size_t list_present(const struct decision *decision, uint16_t *present)
 {
     size_t k = decision->class_count;
+    bool is_absent[MOST_CLASSES];
+    memset(is_absent, 0, k * sizeof *is_absent);
+    for (size_t i = 0, pair = 0; i < k; i++)
+        for (size_t j = i + 1; j < k; j++, pair++)
+            if (decision->sigmoid_a[pair] == 0 && fabs(decision->sigmoid_b[pair]) == ABSENT_OFFSET)
+                is_absent[decision->sigmoid_b[pair] > 0 ? i : j] = true;
+    size_t count = 0;
+    for (size_t c = 0; c < k; c++)
+        if (!is_absent[c] || (count == 0 && c + 1 == k))
+            present[count++] = (uint16_t)c;
+    return count;
+}
+
+/* p' M p is the sum over the pairs of k classes of (r_ji p_i - r_ij p_j)^2. */
+static void fill_disagreement(const struct decision *decision, const double *values,
+                              const uint16_t *classes, size_t k, double *m)
+{
     for (size_t i = 0; i < k; i++)
         m[i * k + i] = 0;
-    for (size_t i = 0, pair = 0; i < k; i++) {
-        for (size_t j = i + 1; j < k; j++, pair++) {
-            double r = pair_probability(decision, values, pair);
+    for (size_t i = 0; i < k; i++) {
+        for (size_t j = i + 1; j < k; j++) {
+            double r = pair_probability(decision, values,
+                                        pair_output(decision->class_count, classes[i], classes[j]));
             m[i * k + i] += (1 - r) * (1 - r);
             m[j * k + j] += r * r;
             m[i * k + j] = m[j * k + i] = -r * (1 - r);
@@ -114,6 +133,25 @@ static void couple(size_t k, const double *m, double *restrict mp, double *restr
     }
 }
 
+static size_t couple_pairs(const struct decision *decision, const double *values, double *scratch,
+                           double *probabilities)
+{
+    size_t classes = decision->class_count;
+    uint16_t present[MOST_CLASSES];
+    size_t k = list_present(decision, present);
+    if (k == 2) {
+        probabilities[0] =
+            pair_probability(decision, values, pair_output(classes, present[0], present[1]));
+        probabilities[1] = 1 - probabilities[0];
+    } else {
+        fill_disagreement(decision, values, present, k, scratch + k);
+        couple(k, scratch + k, scratch, probabilities);
+    }
+    for (size_t c = classes; c-- > 0;)
+        probabilities[c] = k > 0 && present[k - 1] == c ? probabilities[--k] : 0;
+    return first_greatest(probabilities, classes);
+}
+
 static double normal_probability(const double *marks, double value)
 {
     if (value < marks[0])
@@ -133,14 +171,9 @@ size_t decision_probabilities(const struct decision *decision, const double *val
         softmax(decision->softmax, scratch, k, probabilities);
         return decision_class(decision, values);
     }
-    bool is_novelty = outputs_of(decision->type) == NOVELTY;
-    if (k == 2) {
-        probabilities[0] = is_novelty ? normal_probability(decision->density_marks, values[0])
-                                      : pair_probability(decision, values, 0);
-        probabilities[1] = 1 - probabilities[0];
-    } else {
-        fill_disagreement(decision, values, scratch + k);
-        couple(k, scratch + k, scratch, probabilities);
-    }
-    return is_novelty ? decision_class(decision, values) : first_greatest(probabilities, k);
+    if (outputs_of(decision->type) == PAIRS)
+        return couple_pairs(decision, values, scratch, probabilities);
+    probabilities[0] = normal_probability(decision->density_marks, values[0]);
+    probabilities[1] = 1 - probabilities[0];
+    return decision_class(decision, values);
 }

@@ -6,6 +6,11 @@
 
 enum { DENSITY_MARKS = 10 };
 
+/* A pair's sigmoid with a slope of 0 and this offset says that its first class had no rows, and
+ * with minus this that its second had none. Such a class has a probability of 0, and nearly so in
+ * LIBSVM. */
+enum { ABSENT_OFFSET = 100 };
+
 /* Whether the model was trained with -b 1. */
 bool decision_is_calibrated(const struct decision *decision);
 

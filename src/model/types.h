@@ -19,6 +19,11 @@ enum outputs {
     CLASSES       /* one per class, and the greatest wins; two classes need only the first */
 };
 
+/* How a type's problems are posed. learn/learner.c has a row for each. */
+enum trainer { BINARY_PROBLEMS, PROBLEMS_ON_ALL_ROWS, ALL_LINES, ADJACENT_LINES, TRAINERS };
+
+enum trainer trainer_of(csvm_type type);
+
 /* As in model files. NULL for a number that is no type. */
 const char *type_name(int type);
 

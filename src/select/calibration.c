@@ -1,233 +1,180 @@
 #include "select/calibration.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "base/number.h"
-#include "base/parallel.h"
-#include "learn/fit.h"
+#include "model/predict.h"
 #include "model/probability.h"
 #include "select/fold_rules.h"
-#include "select/held_out.h"
-#include "select/platt.h"
+#include "select/sample.h"
 #include "select/softmax_fit.h"
 
-enum { CALIBRATION_FOLDS = 5, PAIRS_PER_ROUND = 256, MARKS_PER_SIGN = DENSITY_MARKS / 2 };
+enum { MARKS_PER_SIGN = DENSITY_MARKS / 2 };
 
-/* Five trainings on four fifths of the rows take about three times as long as one on all. */
-static const double MODEL_SHARE = 0.25;
-
-struct calibration {
-    struct training *training;
-    csvm_model *model;
+/* Each row's outputs from a model that did not train on it. */
+struct held_out {
+    const csvm_model *whole; /* whose layout they have */
+    struct folds folds;
     struct row_list list;
-    struct random *random;
-    double share;
-    struct text *log;
-};
-
-/* Some pairs whose folds have been drawn. */
-struct round {
-    const struct calibration *calibration;
-    size_t first_pair, count;
-    struct held_out sets[PAIRS_PER_ROUND];
+    double *values, *weights; /* in the list's order; 0 where a fold had nothing to learn from */
     struct pool storage;
 };
 
-/* The first class's rows and then the second's, shuffled once. */
-static bool draw_pair(struct round *round, struct row_list first, struct row_list second)
+/* A fold of one against all may lack some classes, which are then the constant -1. */
+static bool keep_values(void *user, struct fitted *fitted)
 {
-    const struct training *training = round->calibration->training;
-    size_t count = first.count + second.count;
-    struct held_out *set = &round->sets[round->count++];
-    *set = (struct held_out){
-        .pair_values = pool_take(training->context, &round->storage, count, sizeof(double)),
-        .positive_label = training->class_labels[training->class_of_row[first.rows[0]]]};
-    uint32_t *rows = pool_take(training->context, &round->storage, count, sizeof *rows);
-    if (!rows || !set->pair_values)
-        return false;
-    memcpy(rows, first.rows, first.count * sizeof *rows);
-    memcpy(rows + first.count, second.rows, second.count * sizeof *rows);
-    return calibration_folds(training, (struct row_list){rows, count}, CALIBRATION_FOLDS,
-                             round->calibration->random, &round->storage, &set->folds);
-}
-
-static void fit_pair_sigmoid(void *argument, size_t item)
-{
-    const struct round *round = argument;
-    const struct training *training = round->calibration->training;
-    const struct held_out *set = &round->sets[item];
-    size_t count = set->folds.starts[CALIBRATION_FOLDS];
-    bool *positive = allocate(training->context, count, sizeof *positive);
-    if (!positive)
-        return;
-    for (size_t i = 0; i < count; i++)
-        positive[i] = training->class_labels[training->class_of_row[set->folds.rows[i]]] ==
-                      set->positive_label;
-    struct parameters sigmoid = fit_sigmoid(set->pair_values, positive, count);
-    struct decision *decision = &round->calibration->model->decision;
-    decision->sigmoid_a[round->first_pair + item] = sigmoid.a;
-    decision->sigmoid_b[round->first_pair + item] = sigmoid.b;
-    free(positive);
-}
-
-static bool finish_round(struct round *round, size_t pairs)
-{
-    const struct calibration *calibration = round->calibration;
-    double share = calibration->share * (double)round->count / (double)pairs;
-    double rows = (double)(round->count * round->sets->folds.starts[CALIBRATION_FOLDS]);
-    bool ok =
-        hold_out(calibration->training, round->sets, round->count, NULL, share, calibration->log) &&
-        parallel_for(calibration->training->context, round->count, 100 * rows, fit_pair_sigmoid,
-                     round);
-    pool_free(&round->storage);
-    round->first_pair += round->count;
-    round->count = 0;
-    return ok;
-}
-
-static bool calibrate_pairs(const struct calibration *calibration, struct pool *pool)
-{
-    csvm_context *context = calibration->training->context;
-    csvm_model *model = calibration->model;
-    size_t pairs = output_count(model->decision.type, model->decision.class_count);
-    model->decision.sigmoid_a = pool_take(context, &model->storage, pairs, sizeof(double));
-    model->decision.sigmoid_b = pool_take(context, &model->storage, pairs, sizeof(double));
-    struct folds classes;
-    struct round round = {.calibration = calibration};
-    bool ok = context_ok(context) &&
-              folds_by_class(calibration->training, calibration->list, pool, &classes);
-    for (size_t i = 0; ok && i < classes.count; i++) {
-        for (size_t j = i + 1; ok && j < classes.count; j++) {
-            ok = draw_pair(&round, fold_rows(&classes, i), fold_rows(&classes, j));
-            if (ok && (round.count == PAIRS_PER_ROUND || round.first_pair + round.count == pairs))
-                ok = finish_round(&round, pairs);
+    const struct held_out *set = user;
+    const csvm_model *model = fitted->model;
+    const struct decision *own = &model->decision;
+    size_t outputs = output_count(own->type, set->whole->decision.class_count);
+    size_t own_outputs = output_count(own->type, own->class_count);
+    bool is_by_class = model->labels && !type_has(own->type, CSVM_IS_CIRCULAR);
+    for (size_t k = 0; k < outputs; k++) {
+        double *to = set->values + set->folds.starts[fitted->number] * outputs + k;
+        size_t which = is_by_class ? model_class_of(model, set->whole->labels[k]) : k;
+        for (size_t i = 0; i < fitted->test.count; i++) {
+            const double *values = fitted->held_out.values + i * own_outputs;
+            to[i * outputs] = !is_by_class               ? values[k]
+                              : which < own->class_count ? decision_class_value(own, values, which)
+                                                         : -1;
         }
     }
-    pool_free(&round.storage);
-    return ok;
+    return true;
 }
 
-static double mean_up_to(const double *sizes, size_t count, double limit)
+/* Free the set's storage even if this fails. */
+static bool hold_out(const struct learner *learner, struct row_list rows, size_t folds,
+                     struct random *random, struct held_out *set)
+{
+    csvm_context *context = learner->context;
+    size_t outputs = output_count(set->whole->decision.type, set->whole->decision.class_count);
+    if (!calibration_folds(learner, rows, folds, random, &set->storage, &set->folds))
+        return false;
+    set->list = folds_tested(&set->folds);
+    set->values = pool_take_zeroed(context, &set->storage, rows.count * outputs, sizeof(double));
+    set->weights = relative_weights(context, &set->storage, learner->training->data, set->list);
+    return context_ok(context) &&
+           fit_folds(learner, &set->folds, 1, set->folds.count,
+                     (struct split_plan){keep_values, set, .wants_values = true});
+}
+
+static double mean_up_to(const struct held_out *set, double limit)
 {
     double sum = 0;
-    size_t kept = 0;
-    for (size_t i = 0; i < count; i++) {
-        sum += sizes[i] <= limit ? sizes[i] : 0;
-        kept += sizes[i] <= limit;
+    double weight = 0;
+    for (size_t i = 0; i < set->list.count; i++) {
+        sum += set->values[i] <= limit ? set->weights[i] * set->values[i] : 0;
+        weight += set->values[i] <= limit ? set->weights[i] : 0;
     }
-    return sum / (double)kept;
+    return sum / weight;
+}
+
+static bool check_folds(const struct learner *learner, const struct folds *folds)
+{
+    for (size_t fold = 0; fold < folds->count; fold++) {
+        struct training_runs runs = fold_training_runs(folds, fold);
+        if (runs.before.count + runs.after.count == 0)
+            return fail_about(learner->context, CSVM_BAD_INPUT, CSVM_TOO_FEW_ROWS, NULL,
+                              "%s: too few rows to cross-validate",
+                              data_name(learner->training->data));
+    }
+    return true;
 }
 
 /* The scale of a Laplace distribution of the held-out residuals, less those beyond five of its
  * standard deviations. */
-static bool calibrate_regression(const struct calibration *calibration, struct pool *pool)
+static bool calibrate_regression(const struct learner *learner, struct row_list rows,
+                                 struct random *random, csvm_model *model)
 {
-    struct training *training = calibration->training;
-    size_t count = calibration->list.count;
-    struct held_out set = {.labels = pool_take(training->context, pool, count, sizeof(double))};
-    double *scale = pool_take(training->context, &calibration->model->storage, 1, sizeof *scale);
-    if (!set.labels || !scale ||
-        !calibration_folds(training, calibration->list, smaller(CALIBRATION_FOLDS, count),
-                           calibration->random, pool, &set.folds) ||
-        !hold_out(training, &set, 1, NULL, calibration->share, calibration->log))
-        return false;
-    double *sizes = set.labels;
-    for (size_t i = 0; i < count; i++)
-        sizes[i] = fabs(training->data->labels[set.folds.rows[i]] - set.labels[i]);
-    *scale = mean_up_to(sizes, count, 5 * M_SQRT2 * mean_up_to(sizes, count, INFINITY));
-    calibration->model->decision.sigmoid_a = scale;
-    text_format(calibration->log,
-                "Prob. model for test data: target value = predicted value + z,\n"
-                "z: Laplace distribution e^(-|z|/sigma)/(2sigma),sigma= %g\n",
-                *scale);
-    return true;
-}
-
-/* Edge 5 is 0, and the others cut the sorted values of each sign into fifths. */
-static double density_edge(const double *values, size_t count, size_t negatives, size_t edge)
-{
-    if (edge < MARKS_PER_SIGN)
-        return values[edge * negatives / MARKS_PER_SIGN];
-    if (edge == MARKS_PER_SIGN)
-        return 0;
-    return values[negatives - 1 + (edge - MARKS_PER_SIGN) * (count - negatives) / MARKS_PER_SIGN];
-}
-
-static bool calibrate_novelty(const struct calibration *calibration, struct pool *pool)
-{
-    csvm_context *context = calibration->training->context;
-    csvm_model *model = calibration->model;
-    size_t count = calibration->list.count;
-    double *values = pool_take(context, pool, count, sizeof *values);
-    double *marks = pool_take(context, &model->storage, DENSITY_MARKS, sizeof *marks);
-    if (!values || !marks ||
-        !model_predict(context, model, calibration->training->data, calibration->list.rows, count,
-                       (csvm_predictions){.values = values}))
-        return false;
-    qsort(values, count, sizeof *values, compare_doubles);
-    size_t negatives = 0;
-    while (negatives < count && values[negatives] < 0)
-        negatives++;
-    if (negatives < MARKS_PER_SIGN || count - negatives < MARKS_PER_SIGN) {
-        context_warn(context, "fewer than 5 decision values of one sign, so the model has no "
-                              "probability estimates");
-        return true;
+    struct held_out set = {model};
+    double *scale = pool_take(learner->context, &model->storage, 1, sizeof *scale);
+    bool ok = scale &&
+              hold_out(learner, rows, smaller(CALIBRATION_FOLDS, rows.count), random, &set) &&
+              check_folds(learner, &set.folds);
+    if (ok) {
+        for (size_t i = 0; i < rows.count; i++)
+            set.values[i] = fabs(learner->training->data->labels[set.list.rows[i]] - set.values[i]);
+        *scale = mean_up_to(&set, 5 * M_SQRT2 * mean_up_to(&set, INFINITY));
+        model->decision.sigmoid_a = scale;
     }
-    for (size_t i = 0; i < DENSITY_MARKS; i++)
-        marks[i] = (density_edge(values, count, negatives, i) +
-                    density_edge(values, count, negatives, i + 1)) /
-                   2;
-    model->decision.density_marks = marks;
-    return true;
-}
-
-static bool calibrate_softmax(const struct calibration *calibration, struct pool *pool)
-{
-    struct training *training = calibration->training;
-    csvm_model *model = calibration->model;
-    size_t count = calibration->list.count;
-    size_t outputs = output_count(model->decision.type, model->decision.class_count);
-    struct held_out set = {
-        .values = pool_take_zeroed(training->context, pool, count * outputs, sizeof(double)),
-        .whole = model};
-    return set.values &&
-           calibration_folds(training, calibration->list, CALIBRATION_FOLDS, calibration->random,
-                             pool, &set.folds) &&
-           hold_out(training, &set, 1, NULL, calibration->share, calibration->log) &&
-           fit_softmax(training, (struct row_list){set.folds.rows, count}, set.values, model);
-}
-
-static bool calibrate(const struct calibration *calibration)
-{
-    struct pool pool = {0};
-    enum outputs outputs = outputs_of(calibration->model->decision.type);
-    bool ok = outputs == PAIRS     ? calibrate_pairs(calibration, &pool)
-              : outputs == NUMBER  ? calibrate_regression(calibration, &pool)
-              : outputs == NOVELTY ? calibrate_novelty(calibration, &pool)
-                                   : calibrate_softmax(calibration, &pool);
-    pool_free(&pool);
+    if (ok && learner->log)
+        text_format(learner->log,
+                    "Prob. model for test data: target value = predicted value + z,\n"
+                    "z: Laplace distribution e^(-|z|/sigma)/(2sigma),sigma= %g\n",
+                    *scale);
+    pool_free(&set.storage);
     return ok;
 }
 
-csvm_model *fit_calibrated(struct training *training, struct row_list list, struct random *random,
-                           double share, struct text *log)
+/* Edge 5 is 0, and the others cut the sorted values of each sign into fifths. */
+static double density_edge(const struct ranked *ranked, size_t count, size_t negatives, size_t edge)
 {
-    if (!random)
-        return fit_model(training, list.rows, list.count, share, log);
-    /* As in LIBSVM, a classifier's own lines come after those of its calibration. */
-    struct text later = {0};
-    bool is_classifier = type_has(training->options->type, CSVM_HAS_CLASSES);
-    csvm_model *model = fit_model(training, list.rows, list.count, MODEL_SHARE * share,
-                                  is_classifier ? &later : log);
-    struct calibration calibration = {training, model, list, random, (1 - MODEL_SHARE) * share,
-                                      log};
-    if (model && calibrate(&calibration) && later.bytes)
-        text_add(log, later.bytes);
-    text_free(&later);
-    if (text_check(training->context, log) && context_ok(training->context))
-        return model;
-    model_free(model);
-    return NULL;
+    double below = ranked[negatives - 1].weight_so_far;
+    double above = (double)count - below;
+    if (edge < MARKS_PER_SIGN)
+        return value_at_rank(ranked, count, (double)edge * below / MARKS_PER_SIGN);
+    if (edge == MARKS_PER_SIGN)
+        return 0;
+    return fmax(
+        0, value_at_rank(ranked, count,
+                         below - 1 + (double)(edge - MARKS_PER_SIGN) * above / MARKS_PER_SIGN));
+}
+
+static void mark_density(csvm_context *context, const struct ranked *ranked, size_t count,
+                         csvm_model *model)
+{
+    size_t negatives = 0;
+    while (negatives < count && ranked[negatives].value < 0)
+        negatives++;
+    if (negatives < MARKS_PER_SIGN || count - negatives < MARKS_PER_SIGN) {
+        warn_about(
+            context, CSVM_TOO_FEW_ROWS, "b",
+            "fewer than 5 decision values of one sign, so the model has no probability estimates");
+        return;
+    }
+    double *marks = pool_take(context, &model->storage, DENSITY_MARKS, sizeof *marks);
+    for (size_t i = 0; marks && i < DENSITY_MARKS; i++)
+        marks[i] = (density_edge(ranked, count, negatives, i) +
+                    density_edge(ranked, count, negatives, i + 1)) /
+                   2;
+    model->decision.density_marks = marks;
+}
+
+static bool calibrate_novelty(const struct learner *learner, struct row_list rows,
+                              struct random *random, csvm_model *model)
+{
+    (void)random;
+    csvm_context *context = learner->context;
+    const csvm_data *data = learner->training->data;
+    struct pool pool = {0};
+    double *values = pool_take(context, &pool, rows.count, sizeof *values);
+    const struct ranked *ranked = NULL;
+    if (values && model_predict(context, model, data, rows.rows, rows.count,
+                                (csvm_predictions){.values = values}))
+        ranked = rank_values(context, &pool, values, relative_weights(context, &pool, data, rows),
+                             rows.count);
+    if (ranked)
+        mark_density(context, ranked, rows.count, model);
+    pool_free(&pool);
+    return context_ok(context);
+}
+
+static bool calibrate_softmax(const struct learner *learner, struct row_list rows,
+                              struct random *random, csvm_model *model)
+{
+    struct held_out set = {model};
+    bool ok = hold_out(learner, rows, CALIBRATION_FOLDS, random, &set) &&
+              fit_softmax(learner, set.list, set.values, set.weights, model);
+    pool_free(&set.storage);
+    return ok;
+}
+
+bool calibrate(const struct learner *learner, struct row_list rows, struct random *random,
+               csvm_model *model)
+{
+    static calibrator *const CALIBRATORS[] = {
+        [PAIRS] = calibrate_pairs,          [NUMBER] = calibrate_regression,
+        [NOVELTY] = calibrate_novelty,      [PLANE] = calibrate_softmax,
+        [CODE_COLUMNS] = calibrate_softmax, [CLASSES] = calibrate_softmax};
+    return CALIBRATORS[outputs_of(model->decision.type)](learner, rows, random, model);
 }

@@ -1,17 +1,9 @@
 #include "select/fold_rules.h"
 
+#include <math.h>
 #include <stdlib.h>
 
-#include "model/types.h"
-
-struct row_list all_rows(struct training *training)
-{
-    size_t count = training->data->count;
-    uint32_t *rows = pool_take(training->context, &training->storage, count, sizeof *rows);
-    for (uint32_t row = 0; rows && row < count; row++)
-        rows[row] = row;
-    return (struct row_list){rows, count};
-}
+#include "select/time_folds.h"
 
 struct group {
     uint32_t id, rank;
@@ -24,7 +16,9 @@ static int largest_first(const void *a, const void *b)
     const struct group *second = b;
     if (first->size != second->size)
         return first->size > second->size ? -1 : 1;
-    return (first->rank > second->rank) - (first->rank < second->rank);
+    if (first->rank != second->rank)
+        return first->rank < second->rank ? -1 : 1;
+    return (first->id > second->id) - (first->id < second->id);
 }
 
 /* Largest first, each to the fold with the fewest rows. The shuffle settles ties of size. */
@@ -41,109 +35,246 @@ static void balance_groups(struct group *groups, size_t count, size_t *loads, si
     }
 }
 
-/* Those that the list has rows of, in the data's order. */
-static size_t list_groups(const csvm_data *data, struct row_list list, struct group *groups)
+/* Those that the list has rows of, in the order in which the present rows first show them. */
+static size_t list_groups(const struct training *training, struct row_list list, uint32_t *sizes,
+                          struct group *groups)
 {
+    const uint32_t *group_of = training->data->groups;
     size_t count = 0;
     for (size_t i = 0; i < list.count; i++)
-        groups[data->groups[list.rows[i]]].size++;
-    for (uint32_t id = 0; id < data->group_count; id++)
-        if (groups[id].size > 0)
-            groups[count++] = (struct group){id, 0, groups[id].size};
+        sizes[group_of[list.rows[i]]]++;
+    for (size_t i = 0; i < training->present.count; i++) {
+        uint32_t id = group_of[training->present.rows[i]];
+        if (sizes[id] > 0)
+            groups[count++] = (struct group){id, 0, sizes[id]};
+        sizes[id] = 0;
+    }
     return count;
 }
 
-static void gather_groups(const csvm_data *data, struct row_list list,
-                          const uint32_t *fold_of_group, size_t *next, struct folds *folds)
-{
-    for (size_t i = 0; i < list.count; i++)
-        folds->starts[fold_of_group[data->groups[list.rows[i]]] + 1]++;
-    for (size_t fold = 0; fold < folds->count; fold++) {
-        next[fold] = folds->starts[fold];
-        folds->starts[fold + 1] += folds->starts[fold];
-    }
-    for (size_t i = 0; i < list.count; i++)
-        folds->rows[next[fold_of_group[data->groups[list.rows[i]]]]++] = list.rows[i];
-}
-
 /* With fewer groups than folds, some folds are empty. */
-static bool cut_groups(const struct training *training, struct row_list list, size_t count,
+static bool cut_groups(const struct learner *learner, struct row_list list, size_t count,
                        struct random *random, struct pool *pool, struct folds *folds)
 {
-    csvm_context *context = training->context;
-    const csvm_data *data = training->data;
+    csvm_context *context = learner->context;
+    const csvm_data *data = learner->training->data;
     struct pool scratch = {0};
-    struct group *groups = pool_take_zeroed(context, &scratch, data->group_count, sizeof *groups);
-    uint32_t *fold_of_group = pool_take(context, &scratch, data->group_count, sizeof(uint32_t));
-    size_t *by_fold = pool_take_zeroed(context, &scratch, count, sizeof *by_fold);
-    if (context_ok(context) && folds_reserve(context, pool, count, list.count, folds)) {
-        size_t present = list_groups(data, list, groups);
+    struct group *groups = pool_take(context, &scratch, data->group_count, sizeof *groups);
+    uint32_t *by_group = pool_take_zeroed(context, &scratch, data->group_count, sizeof *by_group);
+    uint32_t *fold_of = pool_take(context, &scratch, list.count, sizeof *fold_of);
+    size_t *loads = pool_take_zeroed(context, &scratch, count, sizeof *loads);
+    if (context_ok(context)) {
+        size_t present = list_groups(learner->training, list, by_group, groups);
         for (size_t i = 0; i < present; i++) {
             groups[i].rank = random_next(random);
-            fold_of_group[groups[i].id] = (uint32_t)(((i + 1) * count - 1) / present);
+            by_group[groups[i].id] = (uint32_t)(((i + 1) * count - 1) / present);
         }
-        if (training->options->folds != CSVM_BLOCKED_FOLDS)
-            balance_groups(groups, present, by_fold, count, fold_of_group);
-        gather_groups(data, list, fold_of_group, by_fold, folds);
+        if (learner->options->folds != CSVM_BLOCKED_FOLDS)
+            balance_groups(groups, present, loads, count, by_group);
+        for (size_t i = 0; i < list.count; i++)
+            fold_of[i] = by_group[data->groups[list.rows[i]]];
+        folds_gather(context, list, fold_of, count, pool, folds);
     }
     pool_free(&scratch);
     return context_ok(context);
 }
 
-static bool has_two_groups(const csvm_data *data, struct row_list list)
+static size_t count_groups(const struct learner *learner, struct row_list list)
 {
-    for (size_t i = 1; data->groups && i < list.count; i++)
-        if (data->groups[list.rows[i]] != data->groups[list.rows[0]])
-            return true;
-    return false;
+    const csvm_data *data = learner->training->data;
+    bool *seen = data->groups ? allocate(learner->context, data->group_count, sizeof *seen) : NULL;
+    size_t count = 0;
+    for (size_t i = 0; seen && i < list.count; i++) {
+        count += !seen[data->groups[list.rows[i]]];
+        seen[data->groups[list.rows[i]]] = true;
+    }
+    free(seen);
+    return count;
 }
 
-bool calibration_folds(const struct training *training, struct row_list list, size_t count,
+/* Whether the labels are in such order that whole blocks of rows would hold out whole ranges of
+ * them. A class needs as many runs as there are blocks to be in them all. */
+static bool is_sorted_by_label(const struct learner *learner, struct row_list list, size_t blocks)
+{
+    const struct training *training = learner->training;
+    const double *labels = training->data->labels;
+    size_t runs = 1;
+    bool rises = false;
+    bool falls = false;
+    for (const uint32_t *row = list.rows + 1; row < list.rows + list.count; row++) {
+        runs += training->class_of_row[*row] != training->class_of_row[row[-1]];
+        rises |= labels[*row] > labels[row[-1]];
+        falls |= labels[*row] < labels[row[-1]];
+    }
+    if (!type_has(learner->options->type, CSVM_HAS_CLASSES))
+        return type_has(learner->options->type, CSVM_IS_REGRESSION) && rises != falls;
+    uint32_t order[MOST_CLASSES];
+    size_t classes = training_class_order(training, list, order);
+    return runs <= classes + 1 || (runs < blocks * classes && 2 * runs <= list.count);
+}
+
+/* Each class is cut into contiguous blocks. Rows of a class too small for that, and those of a
+ * regression, are dealt to the folds in turn. */
+static bool cut_sorted(const struct learner *learner, struct row_list list, size_t count,
+                       struct pool *pool, struct folds *folds)
+{
+    csvm_context *context = learner->context;
+    struct pool scratch = {0};
+    struct folds classes;
+    uint32_t *fold_of = pool_take(context, &scratch, list.count, sizeof *fold_of);
+    if (fold_of && folds_by_class(context, learner->training, list, &scratch, &classes)) {
+        bool has_classes = type_has(learner->options->type, CSVM_HAS_CLASSES);
+        for (size_t c = 0, at = 0, dealt = 0; c < classes.count; c++)
+            for (size_t i = 0, size = fold_rows(&classes, c).count; i < size; i++)
+                fold_of[at++] =
+                    (uint32_t)(has_classes && size >= count ? i * count / size : dealt++ % count);
+        folds_gather(context, folds_tested(&classes), fold_of, count, pool, folds);
+    }
+    pool_free(&scratch);
+    return context_ok(context);
+}
+
+static bool cut_contiguous(const struct learner *learner, struct row_list list, size_t count,
+                           struct pool *pool, struct folds *folds)
+{
+    if (learner->options->folds == CSVM_USUAL_FOLDS && is_sorted_by_label(learner, list, count))
+        return cut_sorted(learner, list, count, pool, folds);
+    return folds_cut(learner->context, learner->training, list, count, ALL_TOGETHER, NULL, pool,
+                     folds);
+}
+
+static bool cuts_by_time(const struct learner *learner)
+{
+    const csvm_options *options = learner->options;
+    return learner->training->data->times || options->folds == CSVM_FORWARD_FOLDS ||
+           options->gap > 0;
+}
+
+static bool cut_times(const struct learner *learner, struct row_list list, size_t count,
+                      bool is_forward, struct pool *pool, struct folds *folds)
+{
+    const csvm_data *data = learner->training->data;
+    struct time_rule rule = {count, fmax(learner->options->gap, data->horizon), is_forward};
+    return cut_by_time(learner->context, data, list, rule, pool, folds);
+}
+
+/* Neighbouring rows are often nearly copies, so shuffled folds flatter a model. They are the
+ * default only where LIBSVM's answer is expected. */
+static bool shuffles(const struct learner *learner)
+{
+    const csvm_options *options = learner->options;
+    if (options->folds != CSVM_USUAL_FOLDS)
+        return options->folds == CSVM_SHUFFLED_FOLDS;
+    return options->has_seed || !(is_table(learner->training->data->columns) ||
+                                  type_has(options->type, CSVM_IS_CIRCULAR));
+}
+
+bool calibration_folds(const struct learner *learner, struct row_list list, size_t count,
                        struct random *random, struct pool *pool, struct folds *folds)
 {
-    const csvm_options *options = training->options;
+    csvm_context *context = learner->context;
+    const csvm_options *options = learner->options;
+    const struct training *training = learner->training;
+    if (cuts_by_time(learner))
+        return cut_times(learner, list, count, false, pool, folds);
     /* A generator of its own, so that a grid need not count the draws of earlier folds. */
     struct random ties = random_seeded(options->seed);
-    if (has_two_groups(training->data, list))
-        return cut_groups(training, list, count, &ties, pool, folds);
-    bool is_added = type_has(options->type, CSVM_IS_ADDED);
+    if (count_groups(learner, list) > 1)
+        return cut_groups(learner, list, count, &ties, pool, folds);
+    if (type_has(options->type, CSVM_IS_ADDED) && options->folds != CSVM_BLOCKED_FOLDS)
+        return folds_cut(context, training, list, count, BY_CLASS,
+                         options->folds == CSVM_SHUFFLED_FOLDS ? random : NULL, pool, folds);
+    if (shuffles(learner))
+        return folds_cut(context, training, list, count, ALL_TOGETHER, random, pool, folds);
     /* A pair's list has one class after the other, so its blocks are cut by class. */
-    if (options->folds == CSVM_BLOCKED_FOLDS)
-        return folds_cut(training, list, count,
-                         outputs_of(options->type) == PAIRS ? BY_CLASS : ALL_TOGETHER, NULL, pool,
-                         folds);
-    return folds_cut(training, list, count, is_added ? BY_CLASS : ALL_TOGETHER,
-                     is_added && options->folds == CSVM_USUAL_FOLDS ? NULL : random, pool, folds);
+    if (outputs_of(options->type) == PAIRS)
+        return folds_cut(context, training, list, count, BY_CLASS, NULL, pool, folds);
+    return cut_contiguous(learner, list, count, pool, folds);
 }
 
-bool choose_folds(struct training *training, size_t count, struct random *random,
-                  struct folds *folds)
+static struct row_list present_rows(const struct training *training, const size_t *rows,
+                                    size_t count, uint32_t *to)
 {
-    csvm_context *context = training->context;
+    size_t kept = 0;
+    for (size_t i = 0; to && i < count; i++)
+        if (training_has_row(training, rows[i]))
+            to[kept++] = (uint32_t)rows[i];
+    return (struct row_list){to, kept};
+}
+
+static bool take_splits(const struct learner *learner, struct pool *pool, struct folds *folds)
+{
+    csvm_context *context = learner->context;
+    const struct training *training = learner->training;
     const csvm_data *data = training->data;
-    size_t units = data->groups ? data->group_count : data->count;
-    const char *unit = data->groups ? "group" : "row";
+    size_t tested = 0;
+    for (size_t fold = 0; fold < data->split_count; fold++)
+        tested += data->splits[fold].test_count;
+    if (folds_reserve(context, pool, data->split_count, tested, folds))
+        folds->trained = pool_take(context, pool, folds->count, sizeof *folds->trained);
+    for (size_t fold = 0; context_ok(context) && fold < folds->count; fold++) {
+        csvm_split split = data->splits[fold];
+        uint32_t *train = pool_take(context, pool, split.train_count, sizeof *train);
+        size_t start = folds->starts[fold];
+        folds->trained[fold] = (struct training_runs){
+            present_rows(training, split.train, split.train_count, train), {train, 0}};
+        folds->starts[fold + 1] =
+            start + present_rows(training, split.test, split.test_count, folds->rows + start).count;
+    }
+    return context_ok(context);
+}
+
+static bool cut_folds(const struct learner *learner, size_t count, struct random *random,
+                      struct pool *pool, struct folds *folds)
+{
+    csvm_context *context = learner->context;
+    const csvm_data *data = learner->training->data;
+    struct row_list all = learner->training->present;
+    bool is_grouped = data->groups && !data->times;
+    size_t units = is_grouped ? count_groups(learner, all) : all.count;
+    const char *unit = is_grouped ? "group" : "row";
     if (count < 2)
-        return fail(context, CSVM_BAD_OPTION, "cross-validation needs 2 folds or more");
+        return fail_about(context, CSVM_BAD_OPTION, CSVM_OUT_OF_RANGE, "v",
+                          "cross-validation needs 2 folds or more");
+    if (is_grouped && cuts_by_time(learner))
+        return fail(context, CSVM_BAD_OPTION,
+                    "{folds forward} and {gap} cannot keep groups together");
     if (units < 2)
-        return fail(context, CSVM_BAD_INPUT, "%s: too few %ss to cross-validate", data_name(data),
-                    unit);
+        return fail_about(context, CSVM_BAD_INPUT, CSVM_TOO_FEW_ROWS, NULL,
+                          "%s: too few %ss to cross-validate", data_name(data), unit);
     if (count > units)
-        context_warn(context, "# folds (%zu) > # %s (%zu), so each %s is left out in turn", count,
-                     data->groups ? "groups" : "data", units, unit);
-    struct row_list all = all_rows(training);
-    if (!all.rows)
+        warn_about(context, CSVM_TOO_FEW_ROWS, "v",
+                   "# folds (%zu) > # %s (%zu), so each %s is left out in turn", count,
+                   is_grouped ? "groups" : "data", units, unit);
+    count = smaller(count, units);
+    bool is_forward = learner->options->folds == CSVM_FORWARD_FOLDS;
+    if (cuts_by_time(learner))
+        return cut_times(learner, all, smaller(count, units - is_forward), is_forward, pool, folds);
+    if (is_grouped)
+        return cut_groups(learner, all, count, random, pool, folds);
+    if (!shuffles(learner))
+        return cut_contiguous(learner, all, count, pool, folds);
+    bool by_class = count < units && type_has(learner->options->type, CSVM_HAS_CLASSES);
+    return folds_cut(context, learner->training, all, count, by_class ? BY_CLASS : ALL_TOGETHER,
+                     random, pool, folds);
+}
+
+bool choose_folds(const struct learner *learner, size_t count, struct random *random,
+                  struct pool *pool, struct folds *folds)
+{
+    const csvm_data *data = learner->training->data;
+    if (!(data->split_count > 0 ? take_splits(learner, pool, folds)
+                                : cut_folds(learner, count, random, pool, folds)))
         return false;
-    if (data->groups)
-        return cut_groups(training, all, smaller(count, units), random, &training->storage, folds);
-    bool is_blocked = training->options->folds == CSVM_BLOCKED_FOLDS;
-    bool by_class =
-        !is_blocked && count < units && type_has(training->options->type, CSVM_HAS_CLASSES);
-    if (!folds_cut(training, all, smaller(count, units), by_class ? BY_CLASS : ALL_TOGETHER,
-                   is_blocked ? NULL : random, &training->storage, folds))
-        return false;
+    bool is_usable = folds_tested(folds).count > 0;
+    for (size_t fold = 0; fold < folds->count; fold++) {
+        struct training_runs runs = fold_training_runs(folds, fold);
+        is_usable &= runs.before.count + runs.after.count > 0;
+    }
     /* LIBSVM's cut puts every class of one row in the last fold. */
-    return folds->starts[folds->count - 1] > 0 ||
-           fail(context, CSVM_BAD_INPUT, "%s: too few rows in each class to cross-validate",
-                data_name(data));
+    const char *where = data->split_count > 0 ? "in a split"
+                        : folds->trained      ? "beyond the gap"
+                                              : "in each class";
+    return is_usable || fail_about(learner->context, CSVM_BAD_INPUT, CSVM_TOO_FEW_ROWS, NULL,
+                                   "%s: too few rows %s to cross-validate", data_name(data), where);
 }

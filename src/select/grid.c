@@ -4,11 +4,12 @@
 
 #include "base/number.h"
 #include "base/parallel.h"
+#include "learn/class_log.h"
 #include "learn/ring_choice.h"
 #include "select/fold_rules.h"
 #include "select/scores.h"
 
-enum { MOST_KEPT_SCALINGS = 20, MOST_TRAININGS = 10000000 };
+enum { MOST_KEPT_SPACES = 20, MOST_TRAININGS = 10000000 };
 
 static const csvm_option AXIS_OPTIONS[CSVM_AXES] = {
     [CSVM_AXIS_TYPE] = CSVM_TYPE,
@@ -29,6 +30,7 @@ static bool take_axes(csvm_context *context, csvm_grid *grid, const csvm_axis_va
     double trainings = (double)folds;
     for (size_t axis = 0; axis < CSVM_AXES; axis++) {
         size_t count = grid->counts[axis] = larger(axes[axis].count, 1);
+        grid->is_fixed[axis] = axes[axis].count == 0;
         const double *values = axes[axis].count > 0 ? axes[axis].values : &fixed[axis];
         if ((trainings *= (double)count) > MOST_TRAININGS)
             return fail(context, CSVM_BAD_OPTION, "points times folds is over %d", MOST_TRAININGS);
@@ -45,23 +47,24 @@ static bool take_axes(csvm_context *context, csvm_grid *grid, const csvm_axis_va
     return true;
 }
 
-static bool build_ladder(csvm_context *context, csvm_grid *grid, struct pool *pool)
+static bool build_path(csvm_context *context, csvm_grid *grid, struct pool *pool)
 {
     size_t count = grid->counts[CSVM_AXIS_COST];
     const double *costs = grid->values[CSVM_AXIS_COST];
-    grid->ladder = pool_copy(context, pool, costs, count, sizeof *costs);
-    grid->rung_of = pool_take(context, pool, count, sizeof *grid->rung_of);
-    if (!grid->ladder || !grid->rung_of)
+    double *sorted = pool_copy(context, pool, costs, count, sizeof *costs);
+    grid->step_of = pool_take(context, pool, count, sizeof *grid->step_of);
+    if (!sorted || !grid->step_of)
         return false;
-    qsort(grid->ladder, count, sizeof *costs, compare_doubles);
-    for (size_t i = 0; i < count; i++)
-        if (i == 0 || grid->ladder[i] != grid->ladder[grid->rung_count - 1])
-            grid->ladder[grid->rung_count++] = grid->ladder[i];
+    qsort(sorted, count, sizeof *costs, compare_doubles);
+    size_t steps = 1;
+    for (size_t i = 1; i < count; i++)
+        if (sorted[i] != sorted[steps - 1])
+            sorted[steps++] = sorted[i];
     for (size_t i = 0; i < count; i++) {
-        const double *rung =
-            bsearch(&costs[i], grid->ladder, grid->rung_count, sizeof *costs, compare_doubles);
-        grid->rung_of[i] = (size_t)(rung - grid->ladder);
+        const double *step = bsearch(&costs[i], sorted, steps, sizeof *costs, compare_doubles);
+        grid->step_of[i] = (size_t)(step - sorted);
     }
+    grid->path = (struct c_path){sorted, steps};
     return true;
 }
 
@@ -70,8 +73,8 @@ static csvm_type type_at(const csvm_grid *grid, size_t i)
     return (csvm_type)grid->values[CSVM_AXIS_TYPE][i];
 }
 
-/* The trunk is opened for a circular type if there is one, and its ring then serves them all. */
-static bool choose_trunk_type(csvm_context *context, csvm_grid *grid)
+/* The training is opened for a circular type if there is one, and its ring then serves them all. */
+static bool choose_leading_type(csvm_context *context, csvm_grid *grid)
 {
     grid->options.type = type_at(grid, 0);
     for (size_t i = 0; i < grid->counts[CSVM_AXIS_TYPE]; i++) {
@@ -94,8 +97,8 @@ static bool check_each_type(csvm_context *context, const csvm_grid *grid)
         struct training training;
         csvm_context silent = {.root = context_root(context)};
         grid_options(grid, (size_t[CSVM_AXES]){[CSVM_AXIS_TYPE] = i}, &options);
-        if (!training_check(&silent, &training, grid->trunk.data, &options))
-            context_record(context, silent.status, "%s", silent.message);
+        if (!training_open(&silent, &training, grid->training.data, &options))
+            context_pass_on(context, &silent);
         training_close(&training);
     }
     return context_ok(context);
@@ -103,68 +106,76 @@ static bool check_each_type(csvm_context *context, const csvm_grid *grid)
 
 /* Where each fold's calibration would find the generator in svm-train -v, which takes the folds in
  * turn. A pair draws once for each of its rows. */
-static bool place_calibrations(csvm_context *context, csvm_grid *grid, struct random random)
+static bool place_calibrations(csvm_context *context, csvm_grid *grid)
 {
-    struct training *trunk = &grid->trunk;
-    if (!grid->options.probability || !type_has(grid->options.type, CSVM_HAS_CLASSES))
+    struct random random = grid->random;
+    if (!type_has(grid->options.type, CSVM_HAS_CLASSES))
         return true;
-    grid->calibrations = pool_take(context, &trunk->storage, grid->folds.count, sizeof random);
-    for (size_t fold = 0; grid->calibrations && fold < grid->folds.count; fold++) {
+    grid->calibrations = pool_take(context, &grid->storage, grid->folds.count, sizeof random);
+    for (size_t fold = 0; context_ok(context) && fold < grid->folds.count; fold++) {
         struct pool pool = {0};
-        struct folds classes;
-        struct row_list others = folds_others(context, &grid->folds, fold, &pool);
+        uint32_t order[MOST_CLASSES];
+        struct row_list train = fold_split(context, &grid->folds, fold, &pool).train;
+        size_t classes = train.rows ? training_class_order(&grid->training, train, order) : 1;
         grid->calibrations[fold] = random;
-        if (others.rows && folds_by_class(trunk, others, &pool, &classes))
-            for (size_t draws = (classes.count - 1) * others.count; draws > 0; draws--)
-                random_next(&random);
+        for (size_t draws = (classes - 1) * train.count; draws > 0; draws--)
+            random_next(&random);
         pool_free(&pool);
     }
     return context_ok(context);
 }
 
-static bool scale_folds(csvm_context *context, csvm_grid *grid)
+/* They have a kernel matrix if any of the types uses one. */
+static bool open_spaces(csvm_context *context, csvm_grid *grid)
 {
-    size_t count = grid->folds.count;
-    if (!training_transforms(&grid->trunk) || count > MOST_KEPT_SCALINGS)
+    csvm_options options = grid->options;
+    struct learner learner = grid->learner;
+    learner.options = &options;
+    for (size_t i = 0; i < grid->counts[CSVM_AXIS_TYPE] && !type_uses_matrix(options.type); i++)
+        options.type = type_at(grid, i);
+    size_t count = space_depends_on_rows(&learner) ? grid->folds.count : 1;
+    if (count > MOST_KEPT_SPACES)
         return true;
-    grid->scaled = pool_take(context, &grid->trunk.storage, count, sizeof *grid->scaled);
-    for (size_t fold = 0; grid->scaled && fold < count; fold++) {
-        struct training *scaled = &grid->scaled[fold];
-        training_branch(scaled, &grid->trunk, context, &grid->options);
-        struct row_list others = folds_others(context, &grid->folds, fold, &scaled->storage);
-        if (context_ok(context))
-            training_scale(scaled, others.rows, others.count, 1 / (double)count);
+    grid->spaces = pool_take(context, &grid->storage, count, sizeof *grid->spaces);
+    while (context_ok(context) && grid->space_count < count) {
+        struct pool pool = {0};
+        struct row_list train = fold_split(context, &grid->folds, grid->space_count, &pool).train;
+        if (train.rows)
+            space_open(&grid->spaces[grid->space_count++], &learner, train, 1 / (double)count);
+        pool_free(&pool);
     }
     return context_ok(context);
 }
 
-static csvm_score usual_metric(const struct training *training)
+static csvm_score usual_metric(const csvm_grid *grid)
 {
-    if (training->ring.size > 0)
-        return training->ring.period > 0 ? CSVM_ANGULAR_ERROR : CSVM_CIRCULAR_MAE;
-    return type_has(training->options->type, CSVM_IS_REGRESSION) ? CSVM_SQUARED_ERROR
-                                                                 : CSVM_ACCURACY;
+    const csvm_ring *ring = &grid->training.ring;
+    if (ring->size > 0)
+        return ring->period > 0 ? CSVM_ANGULAR_ERROR : CSVM_CIRCULAR_MAE;
+    return type_has(grid->options.type, CSVM_IS_REGRESSION) ? CSVM_SQUARED_ERROR : CSVM_ACCURACY;
 }
 
 static bool open_grid(csvm_context *context, csvm_grid *grid, const csvm_data *data, size_t folds,
                       const csvm_axis_values *axes)
 {
     struct pool *pool = &grid->storage;
-    struct random random = random_seeded(grid->options.seed);
+    size_t most_folds = data->split_count > 0 ? data->split_count : smaller(folds, data->count);
+    grid->random = random_seeded(grid->options.seed);
     grid->options.weights = pool_copy(context, pool, grid->options.weights,
                                       grid->options.weight_count, sizeof *grid->options.weights);
-    if (!grid->options.weights ||
-        !take_axes(context, grid, axes, smaller(folds, data->count), pool) ||
-        !build_ladder(context, grid, pool) || !choose_trunk_type(context, grid) ||
-        !training_open(context, &grid->trunk, data, &grid->options) ||
+    if (!grid->options.weights || !take_axes(context, grid, axes, most_folds, pool) ||
+        !build_path(context, grid, pool) || !choose_leading_type(context, grid) ||
+        !training_open(context, &grid->training, data, &grid->options) ||
+        !announce_classes(context, &grid->training, &grid->options) ||
         !check_each_type(context, grid) ||
-        !choose_folds(&grid->trunk, folds, &random, &grid->folds) ||
-        !place_calibrations(context, grid, random) || !scale_folds(context, grid))
+        !choose_folds(&grid->learner, folds, &grid->random, pool, &grid->folds) ||
+        (grid->options.probability && !place_calibrations(context, grid)) ||
+        !open_spaces(context, grid))
         return false;
     size_t chains = grid_chain_count(grid);
-    grid->metric = usual_metric(&grid->trunk);
+    grid->metric = usual_metric(grid);
     grid->results =
-        pool_take(context, pool, chains * grid->rung_count, RESULT_SIZE * sizeof(double));
+        pool_take(context, pool, chains * grid->path.count, RESULT_SIZE * sizeof(double));
     grid->is_done = pool_take_zeroed(context, pool, chains, sizeof *grid->is_done);
     return context_ok(context);
 }
@@ -177,7 +188,7 @@ csvm_grid *grid_new(csvm_context *context, const csvm_data *data, const csvm_opt
         return NULL;
     grid->options = *options;
     grid->threads = parallel_threads(context);
-    grid->trunk.is_branch = true; /* nothing to warn of until it is opened */
+    grid->learner = (struct learner){context, &grid->options, &grid->training};
     if (open_grid(context, grid, data, folds, axes))
         return grid;
     grid_free(grid);
@@ -188,9 +199,9 @@ void grid_free(csvm_grid *grid)
 {
     if (!grid)
         return;
-    for (size_t fold = 0; grid->scaled && fold < grid->folds.count; fold++)
-        training_close(&grid->scaled[fold]);
-    training_close(&grid->trunk);
+    for (size_t i = 0; i < grid->space_count; i++)
+        space_close(&grid->spaces[i]);
+    training_close(&grid->training);
     pool_free(&grid->storage);
     free(grid);
 }
@@ -199,11 +210,10 @@ bool grid_set_metric(csvm_context *context, csvm_grid *grid, csvm_score metric)
 {
     if (grid->done_count > 0)
         return fail(context, CSVM_BAD_OPTION, "the metric must be set before any chain is run");
-    if (!score_name(metric) || metric == CSVM_CIRCULAR_CRPS ||
-        !score_applies(metric, grid->options.type, &grid->trunk.ring))
+    if (!score_name(metric) || !score_applies(metric, grid->options.type, &grid->training.ring))
         return fail(context, CSVM_BAD_OPTION, "that score does not apply to this type and ring");
     grid->metric = metric;
-    return true;
+    return metric != CSVM_CIRCULAR_CRPS || place_calibrations(context, grid);
 }
 
 size_t grid_chain_count(const csvm_grid *grid)
@@ -231,7 +241,7 @@ size_t grid_place_chain(const csvm_grid *grid, size_t chain, size_t *point)
 
 double *grid_results(const csvm_grid *grid, size_t chain)
 {
-    return grid->results + chain * grid->rung_count * RESULT_SIZE;
+    return grid->results + chain * grid->path.count * RESULT_SIZE;
 }
 
 void grid_mark_done(csvm_grid *grid, size_t chain)
@@ -244,20 +254,21 @@ void grid_mark_done(csvm_grid *grid, size_t chain)
 csvm_point_state grid_score(const csvm_grid *grid, const size_t *point, double *score)
 {
     size_t first = grid_first_chain(grid, point);
-    double sum = 0;
+    struct mean mean = {0, 0};
     double worst = CSVM_POINT_DONE;
     *score = NAN;
     for (size_t chain = first; chain < first + grid->folds.count; chain++) {
         if (!grid->is_done[chain])
             return CSVM_POINT_PENDING;
         const double *result =
-            grid_results(grid, chain) + grid->rung_of[point[CSVM_AXIS_COST]] * RESULT_SIZE;
-        sum += result[RESULT_SUM];
+            grid_results(grid, chain) + grid->step_of[point[CSVM_AXIS_COST]] * RESULT_SIZE;
+        mean.sum += result[RESULT_SUM];
+        mean.weight += result[RESULT_WEIGHT];
         worst = fmax(worst, result[RESULT_STATE]);
     }
-    if (worst == CSVM_POINT_FAILED || !isfinite(sum))
+    if (worst == CSVM_POINT_FAILED || !isfinite(mean.sum))
         return CSVM_POINT_FAILED;
-    *score = score_of_mean(grid->metric, (struct mean){sum, (double)grid->trunk.data->count});
+    *score = score_of_mean(grid->metric, mean);
     return (csvm_point_state)worst;
 }
 
@@ -269,5 +280,5 @@ void grid_options(const csvm_grid *grid, const size_t *point, csvm_options *opti
     options->formula.gamma = grid->values[CSVM_AXIS_GAMMA][point[CSVM_AXIS_GAMMA]];
     options->epsilon = grid->values[CSVM_AXIS_EPSILON][point[CSVM_AXIS_EPSILON]];
     if (!ring_is_given(options))
-        options->ring = grid->trunk.ring;
+        options->ring = grid->training.ring;
 }

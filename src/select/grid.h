@@ -3,27 +3,32 @@
 #ifndef SELECT_GRID_H
 #define SELECT_GRID_H
 
-#include "learn/fit.h"
+#include "learn/learner.h"
 #include "select/folds.h"
 
-/* What a chain leaves for each rung. They are doubles so that a caller can send them anywhere. */
-enum { RESULT_SUM, RESULT_STATE, RESULT_SIZE };
+/* What a chain leaves for each step of the C path. They are doubles so that a caller can send them
+ * anywhere. */
+enum { RESULT_SUM, RESULT_WEIGHT, RESULT_STATE, RESULT_SIZE };
 
 struct csvm_grid {
     size_t threads;
     csvm_options options;
-    struct training trunk;
-    struct training *scaled; /* by fold, if they are few enough to keep; else NULL */
+    struct training training;
+    struct learner learner; /* of the grid's own context, options and training */
+    /* One kernel space for all the folds; or one for each, if they are few enough to keep. */
+    struct kernel_space *spaces;
+    size_t space_count;
     struct folds folds;
-    struct random *calibrations; /* by fold, with -b 1; else NULL */
+    struct random random;        /* as the folds left it */
+    struct random *calibrations; /* by fold, if models are calibrated; else NULL */
     csvm_score metric;
     size_t counts[CSVM_AXES];
     double *values[CSVM_AXES];
-    double *ladder; /* the distinct values of C, rising */
-    size_t rung_count;
-    size_t *rung_of;      /* by position on the axis of C */
-    double *results;      /* [chain][rung][RESULT_SIZE] */
-    atomic_bool *is_done; /* by chain */
+    bool is_fixed[CSVM_AXES]; /* the axis was given no values */
+    struct c_path path;       /* the distinct values of C */
+    size_t *step_of;          /* by position on the axis of C */
+    double *results;          /* [chain][step][RESULT_SIZE] */
+    atomic_bool *is_done;     /* by chain */
     atomic_size_t done_count;
     struct pool storage;
 };
@@ -33,6 +38,8 @@ csvm_grid *grid_new(csvm_context *context, const csvm_data *data, const csvm_opt
 void grid_free(csvm_grid *grid);
 
 bool grid_set_metric(csvm_context *context, csvm_grid *grid, csvm_score metric);
+
+uint64_t grid_fingerprint(const csvm_grid *grid);
 
 size_t grid_chain_count(const csvm_grid *grid);
 size_t grid_first_chain(const csvm_grid *grid, const size_t *point);

@@ -1,97 +1,171 @@
 #include "select/jobs.h"
 
+#include <math.h>
+
+#include "learn/class_log.h"
+#include "model/predict.h"
 #include "select/calibration.h"
 #include "select/fold_rules.h"
-#include "select/held_out.h"
 #include "select/scores.h"
 
-static bool close_job(struct training *training, struct text *log)
+/* What the learner of a whole call points to. */
+struct job {
+    struct learner learner;
+    struct training training;
+    struct trouble trouble;
+    struct text log;
+};
+
+/* Close the job even if this fails. */
+static bool open_job(struct job *job, csvm_context *context, const csvm_data *data,
+                     const csvm_options *options)
 {
-    csvm_context *context = training->context;
-    if (context_ok(context))
-        context_log(context, log->bytes);
-    text_free(log);
-    training_close(training);
+    *job = (struct job){
+        {context, options, &job->training, .trouble = &job->trouble, .share = 1, .log = &job->log}};
+    return training_open(context, &job->training, data, options) &&
+           announce_classes(context, &job->training, options);
+}
+
+static bool close_job(struct job *job)
+{
+    csvm_context *context = job->learner.context;
+    if (context_ok(context) && text_check(context, &job->log)) {
+        context_log(context, job->log.bytes);
+        warn_of_trouble(context, &job->trouble);
+    }
+    text_free(&job->log);
+    training_close(&job->training);
     return context_ok(context);
 }
 
-/* The scaled rows go with their training, so the model takes its own copies. */
-static bool keep_preparation(const struct training *training, csvm_model *model)
-{
-    csvm_context *context = training->context;
-    const struct columns *columns = training->data->columns;
-    if (columns && !(model->columns = columns_copy(context, &model->storage, columns)))
-        return false;
-    if (!training->transform)
-        return true;
-    model->transform = transform_copy(context, &model->storage, training->transform);
-    return model->transform && view_own(context, &model->storage, &model->support);
-}
+struct keeper {
+    const struct columns *columns;
+    csvm_model *model;
+};
 
-static csvm_model *fit_all_rows(struct training *trunk, struct random *random, struct text *log)
+/* The transform goes with its kernel space, so the model takes a copy, and its rows as they read.
+ */
+static bool keep_model(void *user, struct fitted *fitted)
 {
-    const csvm_options *options = trunk->options;
-    struct training branch;
-    training_branch(&branch, trunk, trunk->context, options);
-    struct row_list all = all_rows(&branch);
-    csvm_model *model = NULL;
-    if (all.rows &&
-        (!training_transforms(trunk) || training_scale(&branch, all.rows, all.count, 1)))
-        model = fit_calibrated(&branch, all, options->probability ? random : NULL, 1, log);
-    if (model && !keep_preparation(&branch, model)) {
-        model_free(model);
-        model = NULL;
-    }
-    training_merge(trunk, &branch);
-    return model;
+    struct keeper *keeper = user;
+    csvm_context *context = fitted->context;
+    csvm_model *model = keeper->model = fitted->model;
+    fitted->model = NULL;
+    if (keeper->columns &&
+        !(model->columns = columns_copy(context, &model->storage, keeper->columns)))
+        return false;
+    if (!model->transform)
+        return true;
+    model->transform = transform_copy(context, &model->storage, model->transform);
+    return model->transform && view_own(context, &model->storage, &model->support);
 }
 
 csvm_model *train_model(csvm_context *context, const csvm_data *data, const csvm_options *options,
                         struct random *random)
 {
-    struct training training;
-    struct text log = {0};
-    csvm_model *model = NULL;
-    if (training_open(context, &training, data, options))
-        model = fit_all_rows(&training, random, &log);
-    close_job(&training, &log);
-    return model;
+    struct job job;
+    struct keeper keeper = {data->columns};
+    struct split_plan plan = {keep_model, &keeper,
+                              .calibrate = options->probability ? calibrate : NULL,
+                              .random = random, .cache_share = 1};
+    if (open_job(&job, context, data, options)) {
+        job.learner.keeps_absent_classes = true;
+        fit_split(job.learner, (struct split){.train = job.training.present}, 0, &plan);
+    }
+    if (close_job(&job))
+        return keeper.model;
+    model_free(keeper.model);
+    return NULL;
 }
 
-static bool reserve_predictions(struct training *training, struct held_out *set)
+/* Predictions are kept in the folds' order and scored afterwards, so the threads change no sum. */
+struct validation {
+    const struct training *training;
+    struct folds folds;
+    csvm_predictions held_out;
+    double *labels; /* the caller's, or NULL */
+    struct pool storage;
+};
+
+/* Absent rows are not scored, but a caller who asks for every row's prediction gets theirs too. */
+static bool predict_absent_rows(const struct validation *validation, const struct fitted *fitted)
 {
-    size_t rows = training->data->count;
-    set->labels = pool_take(training->context, &training->storage, rows, sizeof(double));
+    struct row_list absent = validation->training->absent;
+    size_t first = fitted->number * absent.count / validation->folds.count;
+    size_t count = (fitted->number + 1) * absent.count / validation->folds.count - first;
+    if (count == 0 || !validation->labels)
+        return true;
+    struct pool pool = {0};
+    double *labels = pool_take(fitted->context, &pool, count, sizeof *labels);
+    bool ok =
+        labels && model_predict(fitted->context, fitted->model, validation->training->data,
+                                absent.rows + first, count, (csvm_predictions){.labels = labels});
+    for (size_t i = 0; ok && i < count; i++)
+        validation->labels[absent.rows[first + i]] = labels[i];
+    pool_free(&pool);
+    return ok;
+}
+
+static bool keep_predictions(void *user, struct fitted *fitted)
+{
+    const struct validation *validation = user;
+    size_t first = validation->folds.starts[fitted->number];
+    for (size_t i = 0; i < fitted->test.count; i++) {
+        validation->held_out.labels[first + i] = fitted->held_out.labels[i];
+        if (validation->held_out.angles)
+            validation->held_out.angles[first + i] = fitted->held_out.angles[i];
+    }
+    return predict_absent_rows(validation, fitted);
+}
+
+static bool validate(struct learner learner, struct validation *validation, struct random *random)
+{
+    csvm_context *context = learner.context;
+    const struct training *training = learner.training;
+    size_t tested = folds_tested(&validation->folds).count;
+    validation->held_out.labels = pool_take(context, &validation->storage, tested, sizeof(double));
     if (training->ring.period > 0)
-        set->angles = pool_take(training->context, &training->storage, rows, sizeof(double));
-    return context_ok(training->context);
+        validation->held_out.angles =
+            pool_take(context, &validation->storage, tested, sizeof(double));
+    for (size_t row = 0; validation->labels && row < training->data->count; row++)
+        validation->labels[row] = NAN;
+    struct kernel_space shared = {0};
+    if (!space_depends_on_rows(&learner) && space_open(&shared, &learner, training->present, 1))
+        learner.space = &shared;
+    struct split_plan plan = {keep_predictions, validation, .random = random,
+                              .calibrate = calibrates_folds(learner.options) ? calibrate : NULL};
+    bool ok = context_ok(context) &&
+              fit_folds(&learner, &validation->folds, 1, validation->folds.count, plan);
+    space_close(&shared);
+    return ok;
 }
 
-static void report(const struct training *training, const struct held_out *set, double *labels,
-                   csvm_scores *scores)
+static void report(const struct validation *validation, csvm_scores *scores)
 {
-    for (size_t i = 0; i < training->data->count; i++) {
-        size_t row = set->folds.rows[i];
-        if (labels)
-            labels[row] = set->labels[i];
+    const csvm_data *data = validation->training->data;
+    struct row_list tested = folds_tested(&validation->folds);
+    for (size_t i = 0; i < tested.count; i++) {
+        size_t row = tested.rows[i];
+        if (validation->labels)
+            validation->labels[row] = validation->held_out.labels[i];
         if (scores)
-            scores_add(scores, training->data->labels[row], 1,
-                       &(csvm_predictions){.labels = set->labels, .angles = set->angles}, i);
+            scores_add(scores, data->labels[row], data_weight(data, row), &validation->held_out, i);
     }
 }
 
 bool cross_validate(csvm_context *context, const csvm_data *data, const csvm_options *options,
                     size_t fold_count, struct random *random, double *labels, csvm_scores **scores)
 {
-    struct training training;
-    struct text log = {0};
-    struct held_out set = {0};
-    if (training_open(context, &training, data, options) && reserve_predictions(&training, &set) &&
-        choose_folds(&training, fold_count, random, &set.folds) &&
-        hold_out(&training, &set, 1, calibrates_folds(options) ? random : NULL, 1, &log)) {
+    struct job job;
+    struct validation validation = {&job.training};
+    validation.labels = labels;
+    if (open_job(&job, context, data, options) &&
+        choose_folds(&job.learner, fold_count, random, &validation.storage, &validation.folds) &&
+        validate(job.learner, &validation, random)) {
         if (scores)
-            *scores = scores_new(context, options->type, &training.ring);
-        report(&training, &set, labels, scores ? *scores : NULL);
+            *scores = scores_new(context, options->type, &job.training.ring);
+        report(&validation, scores ? *scores : NULL);
     }
-    return close_job(&training, &log);
+    pool_free(&validation.storage);
+    return close_job(&job);
 }

@@ -8,6 +8,7 @@
 struct sample {
     const double *values;
     const bool *positive;
+    const double *weights;
     size_t count;
     double targets[2]; /* softened by the class's size, against overfitting */
 };
@@ -21,24 +22,26 @@ static struct expansion expand(const void *argument, struct parameters at)
         double target = sample->targets[sample->positive[i]];
         double x = at.a * f + at.b;
         double p = falling_sigmoid(x);
-        sum.loss += x >= 0 ? target * x - log1p(-p) : (target - 1) * x - log(p);
-        sum.da += (target - p) * f;
-        sum.db += target - p;
-        sum.daa += p * (1 - p) * f * f;
-        sum.dab += p * (1 - p) * f;
-        sum.dbb += p * (1 - p);
+        double w = sample->weights[i];
+        sum.loss += w * (x >= 0 ? target * x - log1p(-p) : (target - 1) * x - log(p));
+        sum.da += w * (target - p) * f;
+        sum.db += w * (target - p);
+        sum.daa += w * p * (1 - p) * f * f;
+        sum.dab += w * p * (1 - p) * f;
+        sum.dbb += w * p * (1 - p);
     }
     return sum;
 }
 
-struct parameters fit_sigmoid(const double *values, const bool *positive, size_t count)
+struct parameters fit_sigmoid(const double *values, const bool *positive, const double *weights,
+                              size_t count)
 {
     double positives = 0;
     for (size_t i = 0; i < count; i++)
-        positives += positive[i];
+        positives += positive[i] ? weights[i] : 0;
     double negatives = (double)count - positives;
     struct sample sample = {
-        values, positive, count, {1 / (negatives + 2), (positives + 1) / (positives + 2)}};
+        values, positive, weights, count, {1 / (negatives + 2), (positives + 1) / (positives + 2)}};
     return least_loss(expand, &sample,
                       (struct parameters){0, log((negatives + 1) / (positives + 1))});
 }

@@ -7,6 +7,7 @@
 
 #include "select/likelihood.h"
 
-struct parameters fit_sigmoid(const double *values, const bool *positive, size_t count);
+struct parameters fit_sigmoid(const double *values, const bool *positive, const double *weights,
+                              size_t count);
 
 #endif

@@ -1,18 +1,17 @@
 #include "select/softmax_fit.h"
 
 #include <math.h>
-#include <stdlib.h>
 
-#include "base/number.h"
 #include "model/arcs.h"
 #include "model/softmax.h"
 #include "select/likelihood.h"
+#include "select/sample.h"
 
 static const double LEVEL_UNITS = 1e6; /* levels are rounded up to these, to keep the file short */
 
 struct sample {
     const csvm_model *model;
-    const double *values;
+    const double *values, *weights;
     size_t count, outputs;
     uint32_t *truths;              /* the model's classes */
     double *terms, *probabilities; /* for one row */
@@ -38,7 +37,8 @@ static struct expansion expand(const void *argument, struct parameters at)
     double spread = doubt / (double)classes;
     struct expansion sum = {0};
     for (size_t row = 0; row < sample->count; row++) {
-        sum.loss += evaluate_row(sample, row, (double[]){at.a, at.b});
+        double w = sample->weights[row];
+        sum.loss += w * evaluate_row(sample, row, (double[]){at.a, at.b});
         struct parameters mean = {0, 0};
         struct parameters target = {(1 - doubt) * first[sample->truths[row]],
                                     (1 - doubt) * second[sample->truths[row]]};
@@ -49,13 +49,13 @@ static struct expansion expand(const void *argument, struct parameters at)
             target.b += spread * second[c];
         }
         for (size_t c = 0; c < classes; c++) {
-            sum.daa += sample->probabilities[c] * (first[c] - mean.a) * (first[c] - mean.a);
-            sum.dab += sample->probabilities[c] * (first[c] - mean.a) * (second[c] - mean.b);
-            sum.dbb += sample->probabilities[c] * (second[c] - mean.b) * (second[c] - mean.b);
+            sum.daa += w * sample->probabilities[c] * (first[c] - mean.a) * (first[c] - mean.a);
+            sum.dab += w * sample->probabilities[c] * (first[c] - mean.a) * (second[c] - mean.b);
+            sum.dbb += w * sample->probabilities[c] * (second[c] - mean.b) * (second[c] - mean.b);
         }
-        sum.loss -= at.a * target.a + at.b * target.b;
-        sum.da += mean.a - target.a;
-        sum.db += mean.b - target.b;
+        sum.loss -= w * (at.a * target.a + at.b * target.b);
+        sum.da += w * (mean.a - target.a);
+        sum.db += w * (mean.b - target.b);
     }
     return sum;
 }
@@ -71,14 +71,18 @@ static double arc_score(const struct sample *sample, size_t row)
 }
 
 /* The level for coverage q is the ceil(q (n + 1))-th smallest of the n scores, or else 1. */
-static void fit_arc_levels(const struct sample *sample, double *scores, double *levels)
+static void fit_arc_levels(csvm_context *context, struct pool *pool, const struct sample *sample,
+                           double *levels)
 {
-    for (size_t row = 0; row < sample->count; row++)
+    double *scores = pool_take(context, pool, sample->count, sizeof *scores);
+    for (size_t row = 0; scores && row < sample->count; row++)
         scores[row] = arc_score(sample, row);
-    qsort(scores, sample->count, sizeof *scores, compare_doubles);
-    for (size_t step = 1; step <= ARC_LEVELS; step++) {
+    const struct ranked *ranked =
+        scores ? rank_values(context, pool, scores, sample->weights, sample->count) : NULL;
+    for (size_t step = 1; ranked && step <= ARC_LEVELS; step++) {
         size_t rank = pieces_of(step * (sample->count + 1), ARC_STEPS);
-        double score = rank <= sample->count ? scores[rank - 1] : 1;
+        double score =
+            rank <= sample->count ? value_at_rank(ranked, sample->count, (double)rank - 1) : 1;
         levels[step - 1] = fmin(ceil(score * LEVEL_UNITS) / LEVEL_UNITS, 1);
     }
 }
@@ -93,32 +97,32 @@ static void find_truths(const struct training *training, struct row_list list,
         sample->truths[i] = in_model[training->class_of_row[list.rows[i]]];
 }
 
-bool fit_softmax(const struct training *training, struct row_list list, const double *values,
-                 csvm_model *model)
+bool fit_softmax(const struct learner *learner, struct row_list list, const double *values,
+                 const double *weights, csvm_model *model)
 {
-    csvm_context *context = training->context;
+    csvm_context *context = learner->context;
     struct decision *decision = &model->decision;
     size_t classes = decision->class_count;
     struct pool pool = {0};
     struct sample sample = {
         .model = model,
         .values = values,
+        .weights = weights,
         .count = list.count,
         .outputs = output_count(decision->type, classes),
         .truths = pool_take(context, &pool, list.count, sizeof(uint32_t)),
         .terms = pool_take(context, &pool, SOFTMAX_PARAMETERS * classes, sizeof(double)),
         .probabilities = pool_take(context, &pool, classes, sizeof(double))};
-    double *scores = pool_take(context, &pool, list.count, sizeof *scores);
     decision->softmax = pool_take(context, &model->storage, SOFTMAX_PARAMETERS, sizeof(double));
     if (model->ring.size > 0)
         decision->arc_levels = pool_take(context, &model->storage, ARC_LEVELS, sizeof(double));
     if (context_ok(context)) {
-        find_truths(training, list, &sample);
+        find_truths(learner->training, list, &sample);
         struct parameters best = least_loss(expand, &sample, (struct parameters){0, 0});
         decision->softmax[0] = best.a;
         decision->softmax[1] = best.b;
         if (decision->arc_levels)
-            fit_arc_levels(&sample, scores, decision->arc_levels);
+            fit_arc_levels(context, &pool, &sample, decision->arc_levels);
     }
     pool_free(&pool);
     return context_ok(context);

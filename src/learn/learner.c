@@ -1,0 +1,102 @@
+#include "learn/learner.h"
+
+#include "learn/fit.h"
+
+static const double BYTES_PER_MIB = 1 << 20;
+
+static const struct {
+    trainer_function *train;
+    bool uses_matrix;
+} TRAINER_TABLE[TRAINERS] = {
+    [BINARY_PROBLEMS] = {train_by_solver, true},
+    [PROBLEMS_ON_ALL_ROWS] = {train_by_solver, true},
+    [ALL_LINES] = {train_by_solver, true},
+    [ADJACENT_LINES] = {train_by_solver, true},
+};
+
+bool learn(const struct learner *learner, struct row_list rows, struct c_path path,
+           model_receiver *receive, void *user)
+{
+    return TRAINER_TABLE[trainer_of(learner->options->type)].train(learner, rows, path, receive,
+                                                                   user);
+}
+
+bool type_uses_matrix(csvm_type type)
+{
+    return TRAINER_TABLE[trainer_of(type)].uses_matrix;
+}
+
+csvm_model *learner_new_model(const struct learner *learner, const uint32_t *classes, size_t count)
+{
+    const struct training *training = learner->training;
+    csvm_type type = learner->options->type;
+    csvm_model *model =
+        model_new(learner->context, type, type_has(type, CSVM_HAS_CLASSES) ? count : 2);
+    if (!model)
+        return NULL;
+    model->formula = learner->options->formula;
+    model->ring = training->ring;
+    model->transform = learner->space->transform;
+    for (size_t c = 0; model->labels && c < count; c++)
+        model->labels[c] = training->class_labels[classes ? classes[c] : c];
+    return model;
+}
+
+bool space_depends_on_rows(const struct learner *learner)
+{
+    return learner->options->scale || is_table(learner->training->data->columns);
+}
+
+static bool open_matrix(struct kernel_space *space, const struct learner *learner,
+                        double cache_share)
+{
+    const csvm_options *options = learner->options;
+    const struct training *training = learner->training;
+    size_t count = training->present.count;
+    const struct simd *simd = simd_chosen(learner->context);
+    if (!simd)
+        return false;
+    struct view rows = view_select(data_view(training->data), training->row_of_point, count);
+    rows.transform = space->transform;
+    bool by_pairs = outputs_of(options->type) == PAIRS && training->class_count > 2;
+    space->matrix = matrix_open(learner->context, simd, options->formula, rows,
+                                count / (by_pairs ? training->class_count : 1),
+                                cache_share * options->cache_size * BYTES_PER_MIB);
+    return space->matrix != NULL;
+}
+
+bool space_open(struct kernel_space *space, const struct learner *learner, struct row_list rows,
+                double cache_share)
+{
+    *space = (struct kernel_space){0};
+    if (space_depends_on_rows(learner))
+        space->transform = transform_fit(learner->context, &space->storage, learner->training->data,
+                                         rows.rows, rows.count, learner->options->scale);
+    return context_ok(learner->context) &&
+           (!type_uses_matrix(learner->options->type) || open_matrix(space, learner, cache_share));
+}
+
+void space_close(struct kernel_space *space)
+{
+    matrix_close(space->matrix);
+    pool_free(&space->storage);
+}
+
+void warn_of_trouble(csvm_context *context, const struct trouble *trouble)
+{
+    if (trouble->at_step_limit > 0)
+        warn_about(context, CSVM_NOT_CONVERGED, NULL,
+                   "reaching max number of iterations: %zu sub-problem(s) did not converge, for a "
+                   "limit on steps or because {c} is infinite",
+                   (size_t)trouble->at_step_limit);
+    if (trouble->at_precision_limit > 0)
+        warn_about(context, CSVM_NOT_CONVERGED, NULL,
+                   "%zu sub-problem(s) did not converge, since rounding errors are larger than the "
+                   "tolerance; scale the features, lower {c}, or raise {e}",
+                   (size_t)trouble->at_precision_limit);
+    if (trouble->marginless > 0)
+        warn_about(context, CSVM_NO_MARGIN, NULL,
+                   "%zu sub-problem(s) did not converge to any margin, so their results are "
+                   "unreliable; raise {n}",
+                   (size_t)trouble->marginless);
+}

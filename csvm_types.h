@@ -107,8 +107,8 @@ typedef enum csvm_option {
 } csvm_option;
 
 /* The usual folds are contiguous for a table or a circular type, and otherwise LIBSVM's shuffled
- * ones. Forward folds train on the past and test on what follows. Rows with times are always cut by
- * time, and a group's rows otherwise stay together. */
+ * ones. Forward folds train on the past and test on what follows. Rows with times are cut by time,
+ * unless they are shuffled and have no horizon. Otherwise a group's rows stay together. */
 typedef enum csvm_folds {
     CSVM_USUAL_FOLDS,
     CSVM_BLOCKED_FOLDS,

@@ -123,8 +123,10 @@ START_TEST(cross_validation_trains_on_the_other_folds)
         sample_for(settings.type,
                    (struct shape){.seed = 2, .rows = ROWS, .columns = 4, .classes = CLASS_COUNT});
     double held_out[ROWS];
-    require_ok(csvm_cross_validate(test_context, sample_data(&sample), options_from(&settings),
-                                   FOLDS, held_out, NULL));
+    csvm_options *options = options_from(&settings);
+    require_ok(csvm_options_set(test_context, options, CSVM_FOLDS, CSVM_SHUFFLED_FOLDS));
+    require_ok(
+        csvm_cross_validate(test_context, sample_data(&sample), options, FOLDS, held_out, NULL));
     const int *fold_of = cut_folds(settings.type);
     for (int fold = 0; fold < FOLDS; fold++) {
         struct sample rest = without_fold(&sample, fold_of, fold);

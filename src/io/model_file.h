@@ -6,8 +6,9 @@
 #include "io/source.h"
 #include "model/model.h"
 
-/* Written in every model that uses more than LIBSVM has. */
-enum { FORMAT_VERSION = 1 };
+/* The latest. A model is written in the earliest format that holds it, which may be LIBSVM's own.
+ */
+enum { FORMAT_VERSION = 2 };
 
 bool model_write(csvm_context *context, const csvm_model *model, csvm_output *output);
 bool model_check_path(csvm_context *context, const char *path);

@@ -109,7 +109,7 @@ static bool take_word(struct parser *parser, const char *word)
     if (!isfinite(value))
         return refuse(parser, word, "the value is not finite");
     /* At once, since a later format may have keys that we would call unknown. */
-    if (parser->key == KEY_FORMAT && value != FORMAT_VERSION)
+    if (parser->key == KEY_FORMAT && !is_whole(value, 1, FORMAT_VERSION))
         return refuse(parser, word, "this format needs a later release of circsvm");
     return add_value(parser, value);
 }

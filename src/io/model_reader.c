@@ -1,6 +1,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "io/column_syntax.h"
 #include "io/model_file.h"
 #include "io/model_header.h"
 #include "io/reader.h"
@@ -156,6 +157,8 @@ static bool take_columns(csvm_context *context, const struct header *header, csv
     const struct columns *columns = &header->columns;
     if (!has(header, KEY_LABEL_COLUMN))
         return !is_table(columns) || refuse(context, header, KEY_COLUMN, "no label_column");
+    if (columns_fault(columns))
+        return refuse(context, header, KEY_LABEL_COLUMN, columns_fault(columns));
     if (!(model->columns = columns_copy(context, &model->storage, columns)) || !is_table(columns))
         return context_ok(context);
     size_t width = columns_width(columns);

@@ -56,14 +56,22 @@ static void add_columns(struct text *text, const csvm_model *model)
                  text_add_number);
 }
 
+/* 0 for LIBSVM's own. */
+static int format_of(const csvm_model *model)
+{
+    if (traits_of_kernel(&model->formula)->is_added || columns_need_format_2(model->columns))
+        return 2;
+    return type_has(model->decision.type, CSVM_IS_ADDED) || model->ring.size > 0 ||
+           model->transform || model->columns;
+}
+
 static void add_header(struct text *text, const csvm_model *model)
 {
     const struct decision *decision = &model->decision;
     size_t outputs = output_count(decision->type, decision->class_count);
     text_format(text, "svm_type %s\n", type_name((int)decision->type));
-    if (type_has(decision->type, CSVM_IS_ADDED) || traits_of_kernel(&model->formula)->is_added ||
-        model->ring.size > 0 || model->transform || model->columns)
-        text_format(text, "circsvm_format %d\n", FORMAT_VERSION);
+    if (format_of(model) > 0)
+        text_format(text, "circsvm_format %d\n", format_of(model));
     add_kernel(text, &model->formula);
     text_format(text, "nr_class %zu\ntotal_sv %zu\n", decision->class_count,
                 decision->support_count);

@@ -63,7 +63,7 @@ static void warn_if_unscaled(csvm_context *context, const csvm_data *data, struc
             "feature %d runs from %g to %g; unscaled data trains slowly and predicts "
             "badly, so %s %s",
             range.index, range.least, range.greatest,
-            is_table(data->columns) ? "leave out" : "scale it first, or give",
+            is_table(data->columns) ? "leave out" : "use svm-scale first, or give",
             spelled(context, is_table(data->columns) ? "no-scale" : "scale", NULL, NULL).text);
 }
 

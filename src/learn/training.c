@@ -172,8 +172,8 @@ static bool check_request(csvm_context *context, const csvm_data *data, const cs
     if (data->labels_per_row != 1)
         return fail(context, CSVM_BAD_INPUT, "%s: a row must have one label", data_name(data));
     if (has_word_labels(data->columns) && !type_has(options->type, CSVM_HAS_CLASSES))
-        return fail_at_row(context, data, 0, "the labels are words, and {s %d} needs numbers",
-                           (int)options->type);
+        return fail_at_row(context, data, 0,
+                           "the labels are words, and regression and one-class need numbers");
     return !kernel->is_precomputed || check_kernel_matrix(context, data);
 }
 

@@ -143,11 +143,19 @@ static bool cut_contiguous(const struct learner *learner, struct row_list list, 
                      folds);
 }
 
+static bool is_told_to_shuffle(const csvm_options *options)
+{
+    return options->folds == CSVM_SHUFFLED_FOLDS ||
+           (options->folds == CSVM_USUAL_FOLDS && options->has_seed);
+}
+
+/* Rows whose labels lie ahead of them are never shuffled, since they would see the test rows. */
 static bool cuts_by_time(const struct learner *learner)
 {
     const csvm_options *options = learner->options;
-    return learner->training->data->times || options->folds == CSVM_FORWARD_FOLDS ||
-           options->gap > 0;
+    const csvm_data *data = learner->training->data;
+    return options->folds == CSVM_FORWARD_FOLDS || options->gap > 0 ||
+           (data->times && (data->horizon > 0 || !is_told_to_shuffle(options)));
 }
 
 static bool cut_times(const struct learner *learner, struct row_list list, size_t count,
@@ -230,7 +238,7 @@ static bool cut_folds(const struct learner *learner, size_t count, struct random
     csvm_context *context = learner->context;
     const csvm_data *data = learner->training->data;
     struct row_list all = learner->training->present;
-    bool is_grouped = data->groups && !data->times;
+    bool is_grouped = data->groups && !(data->times && cuts_by_time(learner));
     size_t units = is_grouped ? count_groups(learner, all) : all.count;
     const char *unit = is_grouped ? "group" : "row";
     if (count < 2)

@@ -1,3 +1,4 @@
+#include <errno.h>
 #include <limits.h>
 #include <math.h>
 #include <stdlib.h>
@@ -35,6 +36,8 @@ struct request {
     struct training_request training;
     bool has_out, resumes;
     const char *out, *resume, *model, *plot;
+    const char *folds;        /* the value of --folds, or NULL */
+    csvm_folds resumed_folds; /* the usual ones, unless a record demands others */
     char default_out[PATH_MAX];
 };
 
@@ -93,7 +96,9 @@ static void read_request(struct program *program, const char *const *words, stru
                 arguments_refuse(&arguments,
                                  "not accuracy, circular-mae, large-errors, angular-error or mse");
         } else if (!take_file(&arguments, request) && !take_axis(&arguments, search)) {
+            bool names_folds = arguments_is(&arguments, "--folds");
             take_training_option(&arguments, &request->training);
+            request->folds = names_folds ? arguments.value : request->folds;
         }
     }
     request->training.inputs[DATA_FILE] = arguments_files(&arguments, 1, 1)[0];
@@ -114,8 +119,15 @@ static double parameter_of(size_t axis, double value)
     return axis == CSVM_AXIS_TYPE ? value : pow(2, value);
 }
 
-static csvm_grid *make_grid(struct program *program, const csvm_data *data, size_t folds,
-                            struct search *search)
+static void use_folds(struct program *program, const struct request *request, csvm_folds folds)
+{
+    if (request->resumed_folds != CSVM_USUAL_FOLDS)
+        program_check(program,
+                      csvm_options_set(program->context, program->options, CSVM_FOLDS, folds));
+}
+
+static csvm_grid *make_grid(struct program *program, const struct request *request,
+                            const csvm_data *data, struct search *search)
 {
     double values[CSVM_AXES][MOST_AXIS_VALUES];
     csvm_axis_values axes[CSVM_AXES];
@@ -125,8 +137,9 @@ static csvm_grid *make_grid(struct program *program, const csvm_data *data, size
             values[axis][i] = parameter_of(axis, search->axes[axis].values[i]);
     }
     csvm_grid *grid = NULL;
-    program_check(program,
-                  csvm_grid_new(program->context, data, program->options, folds, axes, &grid));
+    use_folds(program, request, request->resumed_folds);
+    program_check(program, csvm_grid_new(program->context, data, program->options,
+                                         request->training.folds, axes, &grid));
     if (search->metric &&
         csvm_grid_set_metric(program->context, grid, search->metric->score) != CSVM_OK)
         program_fail(program, "--metric %s: %s", search->metric->name,
@@ -176,35 +189,59 @@ static void use_best(struct program *program, const struct request *request,
                                            parameter_of(axis, search->best.values[axis])));
     if (request->plot)
         plot_search(program, search, request->training.inputs[DATA_FILE], request->plot);
+    use_folds(program, request, CSVM_USUAL_FOLDS);
     if (request->model)
         train_and_save(program, data, request->model);
+    use_folds(program, request, request->resumed_folds);
     if (request->training.held_out)
         csvm_scores_free(validate_and_save(program, &request->training, data));
+}
+
+/* Rates on different folds cannot be compared. A record that names none was made with LIBSVM's. */
+static void open_resumed(struct program *program, struct request *request,
+                         struct record_lines *lines)
+{
+    if (!lines_open(lines, program, request->resume))
+        program_fail(program, "can't open the file to resume, %s: %s", request->resume,
+                     strerror(errno));
+    if (record_lacks_folds(lines) && !request->folds)
+        request->resumed_folds = CSVM_SHUFFLED_FOLDS;
+}
+
+static const char *name_of_folds(const struct request *request)
+{
+    if (request->resumed_folds != CSVM_USUAL_FOLDS)
+        return NULL;
+    return request->folds ? request->folds : "usual";
 }
 
 static void lead(struct program *program, struct request *request, struct search *search,
                  const csvm_data *data)
 {
     struct progress progress = {.program = program};
+    struct record_lines resumed;
     plan_outputs(program, request);
+    if (request->resume)
+        open_resumed(program, request, &resumed);
     search_lay_out(program, search);
     if (!request->training.quiet)
         progress_start(&progress, program, "searching");
     csvm_context_set_log(program->context, request->training.quiet ? NULL : print_text, stderr);
-    csvm_grid *grid = make_grid(program, data, request->training.folds, search);
+    csvm_grid *grid = make_grid(program, request, data, search);
     csvm_context_set_log(program->context, NULL, NULL);
     if (search->metric->score != CSVM_ACCURACY)
         fprintf(program->report, "The rate is %s: lower is better.\n", search->metric->name);
 
-    struct record record = {program, search, request->out};
+    struct record record = {program, search, request->out, csvm_grid_fingerprint(grid),
+                            name_of_folds(request)};
     if (request->resume)
-        record_resume(&record, request->resume, program->report);
+        record_resume(&record, &resumed, program->report);
     record_open(&record, request->resumes);
     watch_search(&record, grid, &progress);
     progress_stop(&progress);
     record_close(&record);
     if (isnan(search->best.rate))
-        program_fail(program, "every point failed");
+        program_fail(program, "every point failed, or did not converge");
     warn_if_on_edge(search);
     search_conclude(search, program->report);
     fflush(program->report);
@@ -220,8 +257,8 @@ int main(int argc, char **argv)
 {
     struct program program;
     program_start(&program);
-    bool leads = ranks_start(&program);
     struct request request = {0};
+    bool leads = ranks_start(&program, &request.resumed_folds);
     struct search search = {0};
     read_request(&program, words_of(argc, argv), &request, &search);
     /* Standard output holds grid.py's lines alone, so our own remarks go with the warnings. */
@@ -233,7 +270,7 @@ int main(int argc, char **argv)
     if (leads) {
         lead(&program, &request, &search, data);
     } else {
-        csvm_grid *grid = make_grid(&program, data, request.training.folds, &search);
+        csvm_grid *grid = make_grid(&program, &request, data, &search);
         ranks_follow(&program, grid);
         csvm_grid_free(grid);
     }

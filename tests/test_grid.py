@@ -19,8 +19,12 @@ MPI_ENV = {**os.environ, "OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_
 
 
 def search(options, program=GRID, **settings):
-    """What a search of the file `train` prints, and what it records."""
-    return run(program, f"{options} train", **settings).stdout, Path("train.out").read_text()
+    """What a search of the file `train` prints, and the points that it records."""
+    return run(program, f"{options} train", **settings).stdout, recorded_points()
+
+
+def recorded_points():
+    return re.sub(r"\A# svm-grid .*\n", "", Path("train.out").read_text())
 
 
 def stock_search(options):
@@ -130,7 +134,7 @@ def test_output_does_not_depend_on_threads_or_ranks():
     assert search("-s 5,6 --threads 3") == expected
     for ranks in (1, 3):
         Path("train.out").unlink()
-        assert (on_ranks(ranks, "-s 5,6 train").stdout, Path("train.out").read_text()) == expected
+        assert (on_ranks(ranks, "-s 5,6 train").stdout, recorded_points()) == expected
 
 
 @pytest.mark.parametrize(
@@ -196,6 +200,68 @@ def test_resume_refuses_a_line_that_it_cannot_use(line, cause):
     assert Path("train.out").read_text() == f"\n{line}\n"
 
 
+@pytest.mark.parametrize(
+    "other",
+    [
+        *("-s 6", "-t 1", "-v 3", "--folds shuffled --seed 2", "--scale", "-w1 2", "-e 0.1"),
+        *("--weights weights", "--groups groups", "--ring 1,3,2,4,5,6,7,8", "feature", "label"),
+    ],
+)
+def test_resume_refuses_the_record_of_another_search(other):
+    ring().write("train")
+    Path("weights").write_text("1\n" * 159 + "2\n")
+    Path("groups").write_text("".join(f"{row % 7}\n" for row in range(160)))
+    search(f"-s 5 {SMALL}")
+    record, rows = Path("train.out").read_text(), Path("train").read_text()
+    edits = {"feature": rows[:-1] + " 9:1e-9\n", "label": "21"[rows[0] != "1"] + rows[1:]}
+    Path("train").write_text(edits.get(other, rows))
+    options = f"-s 5 {SMALL} {'' if other in edits else other} --model model"
+    for files in ("-resume", "-resume /dev/null"):
+        refusal = run(GRID, f"{options} {files} train", 1).stderr
+        assert "train.out: line 1: can't resume: it records a search" in refusal
+    assert Path("train.out").read_text() == record
+    assert not Path("model").exists()
+
+
+def test_resume_allows_what_changes_no_rate():
+    ring().write("train")
+    search(f"-s 5,6 {SMALL}")
+    Path("copy").write_text(Path("train").read_text().replace("\n", " \r\n"))
+    wider = "-s 5,6,7 -log2c -1,8,3 -log2g 0,-4,-2 -m 5 --threads 1"
+    log = run(GRID, f"{wider} -resume /dev/stdin copy", input=Path("train.out").read_text()).stdout
+    assert (log.count("[resumed]"), log.count("[local]")) == (18, 18)
+
+
+def test_records_pass_between_libsvms_script_and_ours():
+    ring().write("train")
+    stock_search("-log2c -1,2,3 -log2g 0,-4,-2")
+    assert search(f"-resume {SMALL}")[0].count("[resumed]") == 6
+    assert Path("train.out").read_text().startswith("# svm-grid")
+    assert stock_search(f"-resume {SMALL}")[0].count("[resumed]") == 9
+
+
+def test_a_record_that_names_no_folds_goes_on_with_shuffled_ones():
+    ring().write("train")
+    expected = search(f"-s 5 --folds shuffled {SMALL}")[1]
+    assert expected != search(f"-s 5 --folds blocked {SMALL}")[1]
+    Path("train.out").write_text(expected.splitlines(keepends=True)[0])
+    search("-s 5 -log2c -1,5,3 -log2g 0,-2,-2 -resume")
+    assert on_ranks(2, f"-s 5 {SMALL} -resume train").stdout.count("[local]") == 3
+    assert recorded_points() == expected
+
+
+def test_a_point_that_did_not_converge_is_never_chosen():
+    """Two equal rows of different classes leave a nu-SVC no margin."""
+    Path("train").write_text("1 1:1\n-1 1:1\n" * 10)
+    options = "-s 1 -log2c null -log2g 0,1,1 --model model train"
+    for resume in ("", "-resume"):
+        assert "did not converge" in run(GRID, f"{resume} {options}", 1).stderr
+        assert recorded_points().count(" converged=no\n") == 2
+    assert not Path("model").exists()
+    Path("given").write_text("log2g=0 rate=99.0 converged=no\nlog2g=1 rate=60.0\n")
+    assert search("-log2c null -log2g 0,1,1 -resume given -out null")[0].endswith("\n2.0 60.0\n")
+
+
 def test_a_point_that_fails_is_reported_and_never_chosen():
     ring().write("train")
     done = run(GRID, "-t 1 -d 3 -log2c 0,0,1 -log2g -2,998,1000 train")
@@ -230,6 +296,21 @@ def test_plot_is_well_formed_and_keeps_a_file_name_as_text():
     words = "".join(ElementTree.parse("grid.svg").getroot().itertext())
     assert name in words
     assert best in words
+
+
+def test_plot_tells_good_cells_apart_and_marks_one_winner():
+    ring().write("train")
+    rates = {(5, 0): 0.502, (5, 1): 0.501, (5, 2): 2.0, (6, 0): 0.503, (6, 1): 0.5, (6, 2): 1.9}
+    lines = (f"s={s} log2c={c} rate={rate} metric=circular-mae\n" for (s, c), rate in rates.items())
+    Path("given").write_text("".join(lines))
+    search("-s 5,6 -log2c 0,2,1 -log2g null -resume given --plot grid.svg")
+    picture = Path("grid.svg").read_text()
+    greens = re.findall(r"fill='#..(..)..'><title>.*: (\S+)</title>", picture)
+    by_rate = [int(green, 16) for green, _ in sorted(greens, key=lambda cell: float(cell[1]))]
+    assert len(by_rate) == 6
+    assert min(np.diff(by_rate)) > 20
+    assert picture.count("class='winner'") == 1
+    assert "Winner: 0.5 at s=6 log2c=1.0" in picture
 
 
 @pytest.mark.parametrize(

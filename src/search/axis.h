@@ -4,7 +4,7 @@
 
 #include "cli/arguments.h"
 
-enum { MOST_AXIS_VALUES = 1000, SPELLING_SIZE = 32 };
+enum { MOST_AXIS_VALUES = 1000, MOST_TYPES = 32, SPELLING_SIZE = 32 };
 
 /* Exponents of 2, or the numbers of types. An axis that is left out has none. */
 struct axis {

@@ -6,8 +6,9 @@
 #include "cli/program.h"
 
 /* Returns whether this rank leads. The others wait here until the leader has checked the options
- * and the data, and end here if it fails, so that a fault is reported once and nothing hangs. */
-bool ranks_start(struct program *program);
+ * and the data, and end here if it fails, so that a fault is reported once and nothing hangs.
+ * They are then given the leader's value of `*folds`, which only it can settle. */
+bool ranks_start(struct program *program, csvm_folds *folds);
 
 /* `watch` is called often, with the share that is done. */
 void ranks_lead(struct program *program, csvm_grid *grid, const size_t *chains, size_t count,

@@ -9,6 +9,7 @@ enum { LEADER = 0, TAG = 1 };
 
 /* Before the work, the followers can be told to stop. During it, only an abort reaches them. */
 static enum { CHECKING, WORKING, FINISHED } stage;
+static csvm_folds *settled_folds;
 
 struct dealer {
     struct program *program;
@@ -20,9 +21,13 @@ struct dealer {
     void *user;
 };
 
-static void give_word(int goes_on)
+/* The leader's arguments count, and every rank gets them. */
+static bool share_word(bool goes_on)
 {
-    MPI_Bcast(&goes_on, 1, MPI_INT, LEADER, MPI_COMM_WORLD);
+    int word[] = {goes_on, (int)*settled_folds};
+    MPI_Bcast(word, 2, MPI_INT, LEADER, MPI_COMM_WORLD);
+    *settled_folds = (csvm_folds)word[1];
+    return word[0];
 }
 
 static void leave(int status)
@@ -30,12 +35,14 @@ static void leave(int status)
     if (stage == WORKING && status != EXIT_SUCCESS)
         MPI_Abort(MPI_COMM_WORLD, status);
     if (stage == CHECKING)
-        give_word(false);
+        share_word(false);
     MPI_Finalize();
 }
 
-bool ranks_start(struct program *program)
+bool ranks_start(struct program *program, csvm_folds *folds)
 {
+    *folds = CSVM_USUAL_FOLDS;
+    settled_folds = folds;
     int provided = 0;
     int rank = 0;
     MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided);
@@ -43,8 +50,7 @@ bool ranks_start(struct program *program)
     program->before_exit = leave;
     if (rank == LEADER)
         return true;
-    int goes_on = false;
-    MPI_Bcast(&goes_on, 1, MPI_INT, LEADER, MPI_COMM_WORLD);
+    bool goes_on = share_word(false);
     stage = WORKING;
     if (!goes_on)
         exit(program_finish(program));
@@ -101,7 +107,7 @@ void ranks_lead(struct program *program, csvm_grid *grid, const size_t *chains, 
     struct dealer dealer = {program, grid, chains, count, .watch = watch, .user = user};
     MPI_Comm_size(MPI_COMM_WORLD, &dealer.followers);
     dealer.followers--;
-    give_word(true);
+    share_word(true);
     stage = WORKING;
     size_t wanted = dealer.followers > 0 ? (size_t)csvm_context_threads(program->context) : count;
     csvm_context_set_progress(program->context, serve, &dealer);

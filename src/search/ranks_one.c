@@ -3,8 +3,9 @@
 #include <stdlib.h>
 
 /* Under mpirun, each copy of this program would do the whole search, into the same files. */
-bool ranks_start(struct program *program)
+bool ranks_start(struct program *program, csvm_folds *folds)
 {
+    *folds = CSVM_USUAL_FOLDS;
     const char *ranks = getenv("OMPI_COMM_WORLD_SIZE");
     if (ranks && strtol(ranks, NULL, 10) > 1)
         program_fail(program, "this svm-grid was built without MPI; build it with make MPI=1");

@@ -6,89 +6,32 @@
 #include <string.h>
 #include <sys/stat.h>
 
-enum { LONGEST_LINE = 4096, LARGEST_EXPONENT = 1000 };
+enum { LARGEST_EXPONENT = 1000 };
 
-static const char BLANKS[] = " \t";
-
-struct reading {
-    struct record *record;
-    const char *path;
-    FILE *file;
-    size_t number;
-    char line[LONGEST_LINE];
-};
-
-_Noreturn static void refuse(const struct reading *reading, const char *cause, const char *detail)
-{
-    fclose(reading->file);
-    program_fail(reading->record->program, "%s: line %zu: %s%s", reading->path, reading->number,
-                 cause, detail);
-}
-
-/* A line ends with LF, CRLF or CR, which is left out. */
-static bool next_line(struct reading *reading)
-{
-    size_t length = 0;
-    int byte = 0;
-    reading->number++;
-    while ((byte = getc(reading->file)) != EOF && byte != '\n' && byte != '\r') {
-        if (byte == '\0' || length + 1 == sizeof reading->line)
-            refuse(reading, "not a line of a grid's .out file", "");
-        reading->line[length++] = (char)byte;
-    }
-    reading->line[length] = '\0';
-    if (ferror(reading->file))
-        refuse(reading, "can't read it: ", strerror(errno));
-    int next = byte == '\r' ? getc(reading->file) : '\n';
-    if (next != '\n')
-        ungetc(next, reading->file);
-    return byte != EOF || length > 0;
-}
-
-/* The text after "key=" at the start of a word, or NULL. */
-static const char *find_value(const char *line, const char *key)
-{
-    size_t length = strlen(key);
-    for (const char *at = line; (at = strstr(at, key)); at++)
-        if (at[length] == '=' &&
-            (at == line || (unsigned char)at[-1] > '~' || strchr(BLANKS, at[-1])))
-            return at + length + 1;
-    return NULL;
-}
-
-static bool take_number(const char *text, double *number)
-{
-    char *end = NULL;
-    *number = text ? strtod(text, &end) : NAN;
-    return isfinite(*number) && end > text && strchr(BLANKS, *end);
-}
-
-static bool has_our_metric(const struct search *search, const char *line)
-{
-    const char *name = find_value(line, "metric");
-    const char *ours = search->metric->name;
-    return name ? strcspn(name, BLANKS) == strlen(ours) && strncmp(name, ours, strlen(ours)) == 0
-                : search->metric->score == CSVM_ACCURACY;
-}
+static const char HEADING[] = "# svm-grid search=";
 
 /* NULL, or why the line is not a point of a search like this one. */
 static const char *parse_point(const struct search *search, const char *line, struct point *point)
 {
     *point = (struct point){.values = {search->axes[CSVM_AXIS_TYPE].values[0]},
-                            .state = CSVM_POINT_DONE,
+                            .state = line_says(line, "converged", "no") ? CSVM_POINT_UNCONVERGED
+                                                                        : CSVM_POINT_DONE,
+                            .rate = line_number(line, "rate"),
                             .is_resumed = true};
-    if (!take_number(find_value(line, "rate"), &point->rate))
+    if (isnan(point->rate))
         return "no rate=NUMBER";
-    if (!has_our_metric(search, line))
+    if (line_has(line, "metric") ? !line_says(line, "metric", search->metric->name)
+                                 : search->metric->score != CSVM_ACCURACY)
         return "its metric is not that of this search";
     for (size_t axis = 0; axis < CSVM_AXES; axis++) {
-        const char *value = find_value(line, axis_key(axis));
-        if (!value && search_shows(search, axis))
+        bool has_axis = line_has(line, axis_key(axis));
+        if (!has_axis && search_shows(search, axis))
             return "it lacks an axis of this search";
-        if (value && axis != CSVM_AXIS_TYPE && !search_shows(search, axis))
+        if (has_axis && axis != CSVM_AXIS_TYPE && !search_shows(search, axis))
             return "it has an axis that this search lacks";
-        if (value && !(take_number(value, &point->values[axis]) &&
-                       fabs(point->values[axis]) <= LARGEST_EXPONENT))
+        if (has_axis)
+            point->values[axis] = line_number(line, axis_key(axis));
+        if (!(fabs(point->values[axis]) <= LARGEST_EXPONENT))
             return "an exponent is not a number from -1000 to 1000";
     }
     return NULL;
@@ -100,24 +43,62 @@ static bool has_our_type(const struct search *search, const struct point *point)
     return axis_find(types, point->values[CSVM_AXIS_TYPE]) < types->count;
 }
 
-static bool is_remark(const char *line)
+static bool is_heading(const char *line)
 {
-    return strchr("#", line[strspn(line, BLANKS)]) != NULL;
+    return strstr(line, HEADING) != NULL;
 }
 
-void record_resume(struct record *record, const char *path, FILE *report)
+static struct spelling spell_fingerprint(const struct record *record)
 {
-    struct reading reading = {record, path, fopen(path, "re")};
-    if (!reading.file)
-        program_fail(record->program, "can't open the file to resume, %s: %s", path,
-                     strerror(errno));
-    while (next_line(&reading)) {
-        if (is_remark(reading.line))
+    struct spelling spelling;
+    snprintf(spelling.text, sizeof spelling.text, "%016llx",
+             (unsigned long long)record->fingerprint);
+    return spelling;
+}
+
+/* The heading gives the type if the points do not. */
+static void check_heading(const struct record *record, struct record_lines *lines)
+{
+    const struct axis *types = &record->search->axes[CSVM_AXIS_TYPE];
+    if (line_has(lines->line, "s") &&
+        axis_find(types, line_number(lines->line, "s")) == types->count)
+        lines_refuse(lines, "can't resume: ", "it records a search of another type");
+    if (!line_says(lines->line, "search", spell_fingerprint(record).text))
+        lines_refuse(lines, "can't resume: ",
+                     "it records a search with other data, folds, weights, kernel or options");
+}
+
+/* Checks each heading and passes over it, since records may have been joined. */
+static bool next_line(const struct record *record, struct record_lines *lines)
+{
+    while (lines_next(lines)) {
+        if (!is_heading(lines->line))
+            return true;
+        check_heading(record, lines);
+    }
+    return false;
+}
+
+bool record_lacks_folds(struct record_lines *lines)
+{
+    while (lines_next(lines)) {
+        if (is_heading(lines->line) || !line_is_remark(lines->line)) {
+            lines->is_put_back = true;
+            return !line_has(lines->line, "folds");
+        }
+    }
+    return false;
+}
+
+void record_resume(struct record *record, struct record_lines *lines, FILE *report)
+{
+    while (next_line(record, lines)) {
+        if (line_is_remark(lines->line))
             continue;
         struct point point;
-        const char *fault = parse_point(record->search, reading.line, &point);
+        const char *fault = parse_point(record->search, lines->line, &point);
         if (fault)
-            refuse(&reading, "can't resume: ", fault);
+            lines_refuse(lines, "can't resume: ", fault);
         if (!has_our_type(record->search, &point))
             continue;
         struct point *on_grid = search_find(record->search, point.values);
@@ -127,7 +108,7 @@ void record_resume(struct record *record, const char *path, FILE *report)
         }
         search_report(record->search, &point, report);
     }
-    fclose(reading.file);
+    lines_close(lines);
 }
 
 static bool is_regular(const char *path)
@@ -136,21 +117,29 @@ static bool is_regular(const char *path)
     return strcmp(path, "-") != 0 && (stat(path, &status) != 0 || S_ISREG(status.st_mode));
 }
 
+static void keep_line(struct record *record, const char *line)
+{
+    size_t room = strlen(line) + sizeof "\n";
+    if (record->kept_length + room > record->kept_capacity) {
+        record->kept_capacity = 2 * (record->kept_length + room);
+        if (!(record->kept = realloc(record->kept, record->kept_capacity)))
+            program_fail(record->program, "out of memory");
+    }
+    record->kept_length += (size_t)snprintf(record->kept + record->kept_length, room, "%s\n", line);
+}
+
 static void keep_other_lines(struct record *record)
 {
-    struct reading reading = {record, record->path, fopen(record->path, "re")};
-    if (!reading.file)
+    struct record_lines lines;
+    if (!lines_open(&lines, record->program, record->path))
         return;
-    FILE *kept = open_memstream(&record->kept, &record->kept_size);
-    while (kept && next_line(&reading)) {
+    while (next_line(record, &lines)) {
         struct point point;
-        if (parse_point(record->search, reading.line, &point) ||
+        if (parse_point(record->search, lines.line, &point) ||
             !has_our_type(record->search, &point) || !search_find(record->search, point.values))
-            fprintf(kept, "%s\n", reading.line);
+            keep_line(record, lines.line);
     }
-    fclose(reading.file);
-    if (!kept || fclose(kept) != 0)
-        program_fail(record->program, "out of memory");
+    lines_close(&lines);
 }
 
 static void format_line(const struct search *search, const struct point *point, char *line)
@@ -158,14 +147,31 @@ static void format_line(const struct search *search, const struct point *point, 
     bool is_plain = search->metric->score == CSVM_ACCURACY;
     search_name_point(search, point, line);
     size_t length = strlen(line);
-    snprintf(line + length, LINE_SIZE - length, " rate=%s%s%s\n", spell_float(point->rate).text,
-             is_plain ? "" : " metric=", is_plain ? "" : search->metric->name);
+    snprintf(line + length, LINE_SIZE - length, " rate=%s%s%s%s\n", spell_float(point->rate).text,
+             is_plain ? "" : " metric=", is_plain ? "" : search->metric->name,
+             point->state == CSVM_POINT_UNCONVERGED ? " converged=no" : "");
+}
+
+static void write_heading(const struct record *record, csvm_output *output)
+{
+    csvm_output_text(output, HEADING);
+    csvm_output_text(output, spell_fingerprint(record).text);
+    if (!search_shows(record->search, CSVM_AXIS_TYPE)) {
+        csvm_output_text(output, " s=");
+        csvm_output_number(output, record->search->axes[CSVM_AXIS_TYPE].values[0]);
+    }
+    if (record->folds) {
+        csvm_output_text(output, " folds=");
+        csvm_output_text(output, record->folds);
+    }
+    csvm_output_text(output, "\n");
 }
 
 static void write_whole(const struct record *record)
 {
     struct program *program = record->program;
     program_open_output(program, record->path);
+    write_heading(record, program->output);
     if (record->kept)
         csvm_output_text(program->output, record->kept);
     for (size_t i = 0; i < record->search->count; i++) {

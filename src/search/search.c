@@ -162,17 +162,22 @@ void search_report(struct search *search, const struct point *point, FILE *strea
 {
     struct point *of_type =
         &search->bests[axis_find(&search->axes[CSVM_AXIS_TYPE], point->values[CSVM_AXIS_TYPE])];
-    if (beats(search, point, of_type))
+    bool competes = point->state == CSVM_POINT_DONE;
+    if (competes && beats(search, point, of_type))
         *of_type = *point;
-    if (beats(search, point, &search->best))
+    if (competes && beats(search, point, &search->best))
         search->best = *point;
     fputs(point->is_resumed ? "[resumed]" : "[local]", stream);
     for (size_t axis = 0; axis < CSVM_AXES; axis++)
         if (search_shows(search, axis))
             fprintf(stream, " %s", spell_value(search, point, axis, point->is_resumed).text);
-    fprintf(stream, " %s (best ", spell_float(point->rate).text);
-    print_parameters(search, &search->best, stream);
-    fputs(")\n", stream);
+    fprintf(stream, " %s", spell_float(point->rate).text);
+    if (!isnan(search->best.rate)) {
+        fputs(" (best ", stream);
+        print_parameters(search, &search->best, stream);
+        fputs(")", stream);
+    }
+    fputs("\n", stream);
 }
 
 void search_conclude(const struct search *search, FILE *stream)

@@ -26,7 +26,7 @@ struct search {
     struct point *points;
     size_t *turn_of_cell; /* where each cell of the grid is among the points */
     /* By position on the axis of types, then over them all. NaN rates until there is one. */
-    struct point bests[CSVM_CIRCULAR_SVR + 1], best;
+    struct point bests[MOST_TYPES], best;
 };
 
 /* NULL if there is none. */
@@ -48,7 +48,8 @@ struct point *search_find(const struct search *search, const double *values);
 
 bool search_prefers(const struct search *search, double rate, double other);
 
-/* Lets a point that has a rate compete, and prints its line. Its type must be on the axis. */
+/* Prints the line of a point that has a rate, and lets it compete if it converged. Its type must be
+ * on the axis. */
 void search_report(struct search *search, const struct point *point, FILE *stream);
 
 /* The table of each type's best, if there are several, and then the last line. */

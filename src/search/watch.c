@@ -40,7 +40,7 @@ static void print_point(const struct watch *watch, const struct point *point)
     fflush(report);
     fprintf(stderr, "WARNING: %s %s\n", name,
             point->state == CSVM_POINT_FAILED ? "failed: its numbers overflow"
-                                              : "did not converge, so its rate is unreliable");
+                                              : "did not converge, so it is not a candidate");
 }
 
 static void catch_up(struct watch *watch)

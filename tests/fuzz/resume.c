@@ -21,7 +21,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     axis_set_range(&search.axes[CSVM_AXIS_GAMMA], 1, -1, -2);
     search_lay_out(&program, &search);
     if (setjmp(refusal) == 0) {
-        record_resume(&(struct record){&program, &search}, fuzz_file(bytes, size), stdout);
+        struct record_lines lines;
+        lines_open(&lines, &program, fuzz_file(bytes, size));
+        record_lacks_folds(&lines);
+        record_resume(&(struct record){&program, &search}, &lines, stdout);
         search_conclude(&search, stdout);
     }
     search_free(&search);

@@ -10,8 +10,9 @@ PORT := src/port/windows.c src/port/windows_posix.c
 PROGRAM_PORT := src/port/windows_main.c
 # The compiler does not align the stack for AVX, and checks formats against another printf.
 SYSTEM_FLAGS := -include src/port/windows_posix.h -Wa,-muse-unaligned-vector-move -Wno-format
-SHARED_FLAGS := -shared -static -Wl,--export-all-symbols,--version-script=scripts/exports.map
-PROGRAM_FLAGS := -static -municode -Wl,--stack,8388608
+SYSTEM_LDFLAGS := -static -Wl,--wrap=localeconv
+SHARED_FLAGS := -shared -Wl,--export-all-symbols,--version-script=scripts/exports.map
+PROGRAM_FLAGS := -municode -Wl,--stack,8388608
 
 else ifneq ($(findstring darwin,$(TARGET))$(findstring macos,$(TARGET)),)
 SYSTEM := macos

@@ -20,22 +20,32 @@ void port_prefer_huge_pages(void *start, size_t bytes)
     (void)start, (void)bytes;
 }
 
-/* MinGW's printf and strtod are linked into the library, and ask this for the decimal point. It is
- * not exported, so the host keeps its own. */
-struct lconv *localeconv(void)
+/* MinGW's printf and strtod ask localeconv for the decimal point, and the linker sends them here.
+ * Windows's own way, a locale for each thread, is missing from the C library that MinGW uses. */
+static _Thread_local bool wants_c_locale;
+
+struct lconv *__real_localeconv(void);
+
+struct lconv *__wrap_localeconv(void)
 {
     static struct lconv plain = {.decimal_point = ".", .thousands_sep = "", .grouping = ""};
-    return &plain;
+    return wants_c_locale ? &plain : __real_localeconv();
 }
 
 int port_vformat(char *text, size_t size, const char *format, va_list arguments)
 {
-    return vsnprintf(text, size, format, arguments);
+    wants_c_locale = true;
+    int length = vsnprintf(text, size, format, arguments);
+    wants_c_locale = false;
+    return length;
 }
 
 double port_strtod(const char *text, char **end)
 {
-    return strtod(text, end);
+    wants_c_locale = true;
+    double value = strtod(text, end);
+    wants_c_locale = false;
+    return value;
 }
 
 static bool has_drive(const char *path)

@@ -1,3 +1,2 @@
 /* So that a suite compiles though one of its tests forks. skipped.txt lists those tests. */
-#define check_fork() (-1)
 #define waitpid(child, status, options) (-1)

@@ -16,8 +16,9 @@ static const char USAGE[] =
     "-log2g BEGIN,END,STEP|null : likewise for gamma (default 3,-15,-2)\n"
     "-log2p BEGIN,END,STEP|null : likewise for the epsilon of types 3 and 9 (default null)\n"
     "-v N : the number of folds (default 5)\n"
-    "--metric NAME : accuracy, circular-mae, large-errors, angular-error or mse (default:\n"
-    "        angular-error with a period, circular-mae with a ring, else accuracy or mse)\n"
+    "--metric NAME : accuracy, circular-mae, large-errors, angular-error, crps or mse\n"
+    "        (default: angular-error with a period, circular-mae with a ring, else accuracy or "
+    "mse)\n"
     "-out FILE|null : where each point is recorded (default: the data's base name plus .out)\n"
     "-resume [FILE] : skip the points that are in this file (default: as for -out)\n"
     "--model FILE : train the best point on all rows, and save it\n"
@@ -34,7 +35,7 @@ static const csvm_option AXIS_OPTIONS[CSVM_AXES] = {CSVM_TYPE, CSVM_COST, CSVM_G
 
 struct request {
     struct training_request training;
-    bool has_out, resumes;
+    bool has_out, has_metric, resumes;
     const char *out, *resume, *model, *plot;
     const char *folds;        /* the value of --folds, or NULL */
     csvm_folds resumed_folds; /* the usual ones, unless a record demands others */
@@ -81,20 +82,53 @@ static bool take_file(struct arguments *arguments, struct request *request)
     return true;
 }
 
+static csvm_score take_metric(struct arguments *arguments)
+{
+    const char *wanted = arguments_text(arguments);
+    char cause[LINE_SIZE] = "not one of:";
+    for (int score = 0; score <= CSVM_LARGEST_SCORE; score++) {
+        const char *name = csvm_score_name((csvm_score)score);
+        if (name && strcmp(name, wanted) == 0)
+            return (csvm_score)score;
+        if (name)
+            snprintf(cause + strlen(cause), sizeof cause - strlen(cause), " %s", name);
+    }
+    arguments_refuse(arguments, cause);
+}
+
+static void set_usual_axes(struct search *search)
+{
+    double range[3];
+    search->axes[CSVM_AXIS_TYPE].count = 1;
+    for (int axis = 0; axis < CSVM_AXES; axis++)
+        if (csvm_grid_usual_exponents(axis, range))
+            axis_set_range(&search->axes[axis], range[0], range[1], range[2]);
+}
+
+static void check_axes(struct program *program, const struct search *search)
+{
+    const struct axis *types = &search->axes[CSVM_AXIS_TYPE];
+    bool uses_epsilon = false;
+    for (size_t i = 0; i < types->count; i++)
+        uses_epsilon |= csvm_type_has((int)types->values[i], CSVM_USES_EPSILON) != 0;
+    if (search_shows(search, CSVM_AXIS_EPSILON) && !uses_epsilon)
+        program_fail(program, "-log2p needs a type that has an epsilon, such as -s 3 or 9");
+    if (!search_shows(search, CSVM_AXIS_COST) && !search_shows(search, CSVM_AXIS_GAMMA) &&
+        !search_shows(search, CSVM_AXIS_EPSILON))
+        program_fail(program, "-log2c and -log2g should not be null simultaneously");
+}
+
 static void read_request(struct program *program, const char *const *words, struct request *request,
                          struct search *search)
 {
     struct arguments arguments = {program, USAGE, words, NULL, NULL};
     request->training.folds = USUAL_FOLDS;
-    search->axes[CSVM_AXIS_TYPE].count = 1;
-    axis_set_range(&search->axes[CSVM_AXIS_COST], -5, 15, 2);
-    axis_set_range(&search->axes[CSVM_AXIS_GAMMA], 3, -15, -2);
+    set_usual_axes(search);
     csvm_options_set(program->context, program->options, CSVM_CACHE_SIZE, USUAL_CACHE_SIZE);
     while (arguments_next(&arguments)) {
         if (arguments_is(&arguments, "--metric")) {
-            if (!(search->metric = metric_named(arguments_text(&arguments))))
-                arguments_refuse(&arguments,
-                                 "not accuracy, circular-mae, large-errors, angular-error or mse");
+            search->metric = take_metric(&arguments);
+            request->has_metric = true;
         } else if (!take_file(&arguments, request) && !take_axis(&arguments, search)) {
             bool names_folds = arguments_is(&arguments, "--folds");
             take_training_option(&arguments, &request->training);
@@ -103,15 +137,7 @@ static void read_request(struct program *program, const char *const *words, stru
     }
     request->training.inputs[DATA_FILE] = arguments_files(&arguments, 1, 1)[0];
     settle_training_request(program, &request->training);
-
-    const struct axis *types = &search->axes[CSVM_AXIS_TYPE];
-    if (search_shows(search, CSVM_AXIS_EPSILON) &&
-        axis_find(types, CSVM_EPSILON_SVR) == types->count &&
-        axis_find(types, CSVM_CIRCULAR_SVR) == types->count)
-        program_fail(program, "-log2p needs -s 3 or 9");
-    if (!search_shows(search, CSVM_AXIS_COST) && !search_shows(search, CSVM_AXIS_GAMMA) &&
-        !search_shows(search, CSVM_AXIS_EPSILON))
-        program_fail(program, "-log2c and -log2g should not be null simultaneously");
+    check_axes(program, search);
 }
 
 static double parameter_of(size_t axis, double value)
@@ -140,11 +166,11 @@ static csvm_grid *make_grid(struct program *program, const struct request *reque
     use_folds(program, request, request->resumed_folds);
     program_check(program, csvm_grid_new(program->context, data, program->options,
                                          request->training.folds, axes, &grid));
-    if (search->metric &&
-        csvm_grid_set_metric(program->context, grid, search->metric->score) != CSVM_OK)
-        program_fail(program, "--metric %s: %s", search->metric->name,
+    if (request->has_metric &&
+        csvm_grid_set_metric(program->context, grid, search->metric) != CSVM_OK)
+        program_fail(program, "--metric %s: %s", csvm_score_name(search->metric),
                      csvm_context_message(program->context));
-    search->metric = metric_of_score(csvm_grid_metric(grid));
+    search->metric = csvm_grid_metric(grid);
     return grid;
 }
 
@@ -229,8 +255,9 @@ static void lead(struct program *program, struct request *request, struct search
     csvm_context_set_log(program->context, request->training.quiet ? NULL : print_text, stderr);
     csvm_grid *grid = make_grid(program, request, data, search);
     csvm_context_set_log(program->context, NULL, NULL);
-    if (search->metric->score != CSVM_ACCURACY)
-        fprintf(program->report, "The rate is %s: lower is better.\n", search->metric->name);
+    if (csvm_score_is_error(search->metric))
+        fprintf(program->report, "The rate is %s: lower is better.\n",
+                csvm_score_name(search->metric));
 
     struct record record = {program, search, request->out, csvm_grid_fingerprint(grid),
                             name_of_folds(request)};

@@ -1,4 +1,7 @@
-/* Input past a limit is refused within a little memory and processor time. */
+/* Input past a limit is refused within a little memory and processor time, and long input
+ * takes no more memory than short. */
+#include <sys/resource.h>
+
 #include "shell.h"
 #include "suites.h"
 
@@ -41,7 +44,28 @@ START_TEST(excess_is_refused_at_once)
 }
 END_TEST
 
+/* In kB: the most that any program has used so far. */
+static long peak_memory_after(int rows)
+{
+    succeeds(format("awk 'BEGIN { for (; k++ < 20;) row = row \" \" k \":0.12345\"; "
+                    "for (; i++ < %d;) print 1 substr(row, 1, length(row) - i %% 3) }' >data",
+                    rows));
+    succeeds("svm-predict -q data inputs/clean.model /dev/null");
+    struct rusage usage;
+    ck_assert_int_eq(getrusage(RUSAGE_CHILDREN, &usage), 0);
+    return usage.ru_maxrss;
+}
+
+START_TEST(predicting_more_rows_takes_no_more_memory)
+{
+    long few = peak_memory_after(20000);
+    ck_assert_int_le(peak_memory_after(600000), few + 2500);
+}
+END_TEST
+
 SUITE(limits)
 {
     tcase_add_loop_test(tests, excess_is_refused_at_once, 0, COUNT(EXCESSES));
+    if (!getenv("CIRCSVM_INSTRUMENTED"))
+        tcase_add_test(tests, predicting_more_rows_takes_no_more_memory);
 }

@@ -162,7 +162,7 @@ static int compare_rates(const void *a, const void *b)
 static void rank_rates(struct program *program, struct plot *plot)
 {
     const struct search *search = plot->search;
-    double sign = search_prefers(search, 0, 1) ? 1 : -1;
+    double sign = csvm_score_is_error(search->metric) ? 1 : -1;
     double *rates = plot->rates = program_allocate(program, search->count + 1, sizeof *rates);
     size_t count = 0;
     rates[count++] = sign * search->best.rate;
@@ -205,7 +205,7 @@ void plot_search(struct program *program, const struct search *search, const cha
     markup(plot.output,
            "</text>\n<text x='%d' y='50' text-anchor='start'>Cross-validated %s, shaded by rank: "
            "darker is better</text>\n",
-           LEFT, search->metric->name);
+           LEFT, csvm_score_name(search->metric));
     draw_key(&plot);
     for (size_t type = 0; type < types->count; type++) {
         bool wins = types->values[type] == search->best.values[CSVM_AXIS_TYPE];

@@ -20,8 +20,8 @@ static const char *parse_point(const struct search *search, const char *line, st
                             .is_resumed = true};
     if (isnan(point->rate))
         return "no rate=NUMBER";
-    if (line_has(line, "metric") ? !line_says(line, "metric", search->metric->name)
-                                 : search->metric->score != CSVM_ACCURACY)
+    if (line_has(line, "metric") ? !line_says(line, "metric", csvm_score_name(search->metric))
+                                 : search->metric != CSVM_ACCURACY)
         return "its metric is not that of this search";
     for (size_t axis = 0; axis < CSVM_AXES; axis++) {
         bool has_axis = line_has(line, axis_key(axis));
@@ -144,11 +144,11 @@ static void keep_other_lines(struct record *record)
 
 static void format_line(const struct search *search, const struct point *point, char *line)
 {
-    bool is_plain = search->metric->score == CSVM_ACCURACY;
+    bool is_plain = search->metric == CSVM_ACCURACY;
     search_name_point(search, point, line);
     size_t length = strlen(line);
     snprintf(line + length, LINE_SIZE - length, " rate=%s%s%s%s\n", spell_float(point->rate).text,
-             is_plain ? "" : " metric=", is_plain ? "" : search->metric->name,
+             is_plain ? "" : " metric=", is_plain ? "" : csvm_score_name(search->metric),
              point->state == CSVM_POINT_UNCONVERGED ? " converged=no" : "");
 }
 

@@ -4,30 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const struct metric METRICS[] = {
-    {"accuracy", CSVM_ACCURACY},         {"circular-mae", CSVM_CIRCULAR_MAE},
-    {"large-errors", CSVM_LARGE_ERRORS}, {"angular-error", CSVM_ANGULAR_ERROR},
-    {"mse", CSVM_SQUARED_ERROR},         {NULL, CSVM_ROWS_SCORED},
-};
-
 static const char *const KEYS[CSVM_AXES] = {"s", "log2c", "log2g", "log2p"};
 static const char LETTERS[CSVM_AXES] = {'s', 'c', 'g', 'p'};
-
-const struct metric *metric_named(const char *name)
-{
-    const struct metric *metric = METRICS;
-    while (metric->name && strcmp(metric->name, name) != 0)
-        metric++;
-    return metric->name ? metric : NULL;
-}
-
-const struct metric *metric_of_score(csvm_score score)
-{
-    const struct metric *metric = METRICS;
-    while (metric->name && metric->score != score)
-        metric++;
-    return metric->name ? metric : NULL;
-}
 
 bool search_shows(const struct search *search, size_t axis)
 {
@@ -120,18 +98,22 @@ struct point *search_find(const struct search *search, const double *values)
 
 bool search_prefers(const struct search *search, double rate, double other)
 {
-    return isnan(other) || (search->metric->score == CSVM_ACCURACY ? rate > other : rate < other);
+    return csvm_score_is_error(search->metric) ? rate < other : rate > other;
 }
 
-/* On a tie the earlier point stays, unless the two differ only in that this one's C is smaller. */
-static bool beats(const struct search *search, const struct point *point, const struct point *best)
+static csvm_point result_of(const struct point *point)
 {
-    bool only_cost_differs = true;
-    for (size_t axis = 0; axis < CSVM_AXES; axis++)
-        only_cost_differs &= axis == CSVM_AXIS_COST || point->values[axis] == best->values[axis];
-    return search_prefers(search, point->rate, best->rate) ||
-           (point->rate == best->rate && only_cost_differs &&
-            point->values[CSVM_AXIS_COST] < best->values[CSVM_AXIS_COST]);
+    csvm_point result = {.score = point->rate, .state = point->state};
+    memcpy(result.values, point->values, sizeof result.values);
+    return result;
+}
+
+static void compete(const struct search *search, const struct point *point, struct point *best)
+{
+    csvm_point challenger = result_of(point);
+    csvm_point holder = result_of(best);
+    if (point->state == CSVM_POINT_DONE && csvm_point_beats(search->metric, &challenger, &holder))
+        *best = *point;
 }
 
 static struct spelling spell_value(const struct search *search, const struct point *point,
@@ -160,13 +142,9 @@ static void print_parameters(const struct search *search, const struct point *po
 
 void search_report(struct search *search, const struct point *point, FILE *stream)
 {
-    struct point *of_type =
-        &search->bests[axis_find(&search->axes[CSVM_AXIS_TYPE], point->values[CSVM_AXIS_TYPE])];
-    bool competes = point->state == CSVM_POINT_DONE;
-    if (competes && beats(search, point, of_type))
-        *of_type = *point;
-    if (competes && beats(search, point, &search->best))
-        search->best = *point;
+    size_t type = axis_find(&search->axes[CSVM_AXIS_TYPE], point->values[CSVM_AXIS_TYPE]);
+    compete(search, point, &search->bests[type]);
+    compete(search, point, &search->best);
     fputs(point->is_resumed ? "[resumed]" : "[local]", stream);
     for (size_t axis = 0; axis < CSVM_AXES; axis++)
         if (search_shows(search, axis))

@@ -6,11 +6,6 @@
 
 enum { MOST_POINTS = 1000000, LINE_SIZE = 256 };
 
-struct metric {
-    const char *name;
-    csvm_score score;
-};
-
 struct point {
     double values[CSVM_AXES]; /* as on the axes; 0 on one that is left out */
     size_t at[CSVM_AXES];     /* its positions, if it is on the grid */
@@ -21,17 +16,13 @@ struct point {
 
 struct search {
     struct axis axes[CSVM_AXES];
-    const struct metric *metric;
+    csvm_score metric;
     size_t count;
     struct point *points;
     size_t *turn_of_cell; /* where each cell of the grid is among the points */
     /* By position on the axis of types, then over them all. NaN rates until there is one. */
     struct point bests[MOST_TYPES], best;
 };
-
-/* NULL if there is none. */
-const struct metric *metric_named(const char *name);
-const struct metric *metric_of_score(csvm_score score);
 
 /* Whether the axis shows in the output: types do only if there are several. */
 bool search_shows(const struct search *search, size_t axis);

@@ -15,7 +15,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
     static struct search search;
     struct program program = {.context = fuzz_context(), .report = stdout, .before_exit = refuse};
-    search = (struct search){.metric = metric_named(size % 3 ? "accuracy" : "mse")};
+    search = (struct search){.metric = size % 3 ? CSVM_ACCURACY : CSVM_SQUARED_ERROR};
     search.axes[CSVM_AXIS_TYPE] = (struct axis){.count = 1 + size % 2, .values = {0, 5}};
     axis_set_range(&search.axes[CSVM_AXIS_COST], -1, 3, 2);
     axis_set_range(&search.axes[CSVM_AXIS_GAMMA], 1, -1, -2);

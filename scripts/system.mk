@@ -6,7 +6,7 @@ SYSTEM := windows
 EXE := .exe
 SHARED := libsvm.dll
 LIBRARIES := $(SHARED)
-PORT := src/port/windows.c src/port/windows_posix.c
+PORT := src/port/windows.c src/port/windows_posix.c src/port/windows_time.c
 PROGRAM_PORT := src/port/windows_main.c
 # The compiler does not align the stack for AVX, and checks formats against another printf.
 SYSTEM_FLAGS := -include src/port/windows_posix.h -Wa,-muse-unaligned-vector-move -Wno-format
@@ -22,7 +22,7 @@ LIBRARIES := $(SHARED) libsvm.a
 PORT := src/port/posix.c
 # Apple's compiler does not look where Homebrew installs on Apple's own processors.
 BREW := $(wildcard /opt/homebrew)
-SYSTEM_FLAGS := -D_DARWIN_C_SOURCE $(BREW:%=-isystem %/include)
+SYSTEM_FLAGS := -D_DARWIN_C_SOURCE -Wno-enum-float-conversion $(BREW:%=-isystem %/include)
 SYSTEM_LDFLAGS := $(BREW:%=-L%/lib)
 SHARED_FLAGS := -dynamiclib -install_name @rpath/$(SHARED)
 # Its linker makes hidden names local by itself.

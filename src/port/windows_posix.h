@@ -13,6 +13,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 #undef PATH_MAX
@@ -43,6 +44,8 @@ struct windows_stat {
 #undef stat
 #undef fstat
 #undef pthread_atfork
+#undef gmtime_r
+#define gmtime_r windows_gmtime_r
 #define stat windows_stat
 #define fstat windows_fstat
 #define open windows_open
@@ -75,6 +78,10 @@ int fchmod(int descriptor, mode_t mode);
 int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*start)(void *),
                    void *argument);
 int pthread_atfork(void (*before)(void), void (*in_parent)(void), void (*in_child)(void));
+
+struct tm *gmtime_r(const time_t *seconds, struct tm *time);
+time_t timegm(struct tm *time);
+char *strptime(const char *text, const char *format, struct tm *time);
 
 void *memmem(const void *bytes, size_t count, const void *sought, size_t length);
 char *stpcpy(char *to, const char *from);

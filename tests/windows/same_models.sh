@@ -1,0 +1,21 @@
+#!/bin/sh
+# same_models.sh TOP: the Windows programs, on the PATH, must write the bytes that TOP's do.
+set -eu
+top=$1 status=0
+compare() {
+    "$top/svm-train" -q "$@" linux.model 2>/dev/null
+    svm-train -q "$@" windows.model 2>/dev/null
+    cmp -s linux.model windows.model || { echo "The models differ: svm-train $*"; status=1; }
+}
+head -n 1500 "$top/examples/wind/weather.csv" >weather.csv
+for type in 0 1 2 3 4 5 6 7 8 9; do
+    for options in "-t 0" "-t 1" "-t 3" "-t 5" "-t 6" "-b 0" "-b 1"; do
+        # shellcheck disable=SC2086
+        compare -s $type -n 0.2 $options "$top/tests/data/models/classes.txt"
+    done
+done
+for options in "-s 5" "-s 5 --sectors 60" "-s 6 -b 1" "-s 9 -b 1"; do
+    # shellcheck disable=SC2086
+    compare $options --period 360 --label dir_in_6h --angles dir:360,hour:24 weather.csv
+done
+exit $status

@@ -115,7 +115,8 @@ $$(BUILD)/%.$(1)_$(2).o: %.c scripts/flags.mk | needs-library
 endef
 $(foreach set,$(SETS),$(foreach bits,32 64,$(eval $(call VARIANT_RULE,$(set),$(bits)))))
 
-NEEDS := $(addprefix needs-,library build test lint bench mpi paper thorough wheel ports macos)
+NEEDS := $(addprefix needs-,library build test lint bench mpi paper thorough wheel windows macos \
+                    test-windows test-wheel)
 .PHONY: $(NEEDS)
 $(NEEDS): needs-%:
 	@CC="$(CC) $(SYSTEM_FLAGS) $(CPPFLAGS)" MPICC="$(MPICC)" sh scripts/packages.sh check $*

@@ -43,11 +43,17 @@ list_system_packages() {
         need qemu-user command -v qemu-aarch64
         need gcovr command -v gcovr
         ;;
-    ports | *windows | *macos | test-wheel)
-        list_system_packages test
+    windows | wheel-windows)
         need gcc-mingw-w64-x86-64-posix command -v x86_64-w64-mingw32-gcc-posix
+        need_python
+        ;;
+    test-windows)
+        list_system_packages windows
         need "wine wine64" command -v wine
+        ;;
+    test-wheel)
         need debootstrap test -x /usr/sbin/debootstrap
+        need_python
         ;;
     test*)
         list_system_packages mpi
@@ -70,7 +76,7 @@ list_system_packages() {
     mpi)
         need "libopenmpi-dev openmpi-bin" command -v "${MPICC:-mpicc}"
         ;;
-    paper | wheel)
+    paper | wheel | *macos)
         need_python
         ;;
     bench)
@@ -112,15 +118,16 @@ from_pypi() {
 
 for goal; do
     list_system_packages "$goal"
-    [ "$goal" != test-thorough ] || list_system_packages ports
+    [ "$goal" != test-thorough ] || list_system_packages test-windows
 done
 if [ -n "$missing" ] && [ "$action" = check ]; then
-    echo "Missing package(s), by Debian's names:$missing. Run: make setup $*" | sed 's/ thorough$/ test-thorough/; s/ ports$/ windows/; s/ build$/ all/; s/ library$/ all/; s/ mpi$/ all MPI=1/' >&2
+    echo "Missing package(s), by Debian's names:$missing. Run: make setup $*" | sed 's/ thorough$/ test-thorough/; s/ build$/ all/; s/ library$/ all/; s/ mpi$/ all MPI=1/' >&2
     exit 1
 fi
 [ -z "$missing" ] || install_system_packages
 for goal; do
     case $goal in
+    test-windows | test-wheel) ;;
     test* | coverage) from_pypi test-tools test $(cat tests/requirements.txt) ;;
     paper) from_pypi paper-tools paper $(cat examples/paper/requirements.txt) ;;
     lint) from_pypi lint-tools lint $(cat scripts/lint-requirements.txt) ;;

@@ -14,10 +14,10 @@ FOR_WINDOWS := CC=$(MINGW)-gcc-posix SOURCES=$(OUTSIDE) BUILD=build/windows PLAT
 for_macos = CC="build/zig-tools/bin/python -m ziglang cc -target $(1)-macos.11.0" SOURCES=$(OUTSIDE) \
             BUILD=build/macos-$(1) PLATFORM=macosx_11_0_$(subst aarch64,arm64,$(1))
 
-sources: needs-ports
+sources:
 	@sh scripts/sources.sh $(abspath $(OUTSIDE))
 
-windows: sources
+windows: sources needs-windows
 	@$(MAKE) built $(FOR_WINDOWS)
 
 macos: sources needs-macos
@@ -47,17 +47,17 @@ wheel:
 	@$(MAKE) wheel-here BUILD=build/wheel SELF_CONTAINED=1 WHEELS=build/wheel/plain
 	PATH="$(WHEEL_TOOLS):$$PATH" auditwheel repair --wheel-dir dist build/wheel/plain/*.whl
 
-wheel-windows: sources
+wheel-windows: sources needs-windows
 	@$(MAKE) wheel-here $(FOR_WINDOWS) WHEELS=dist
 
 wheel-macos: sources needs-macos
 	@$(MAKE) wheel-here $(call for_macos,aarch64) WHEELS=dist
 	@$(MAKE) wheel-here $(call for_macos,x86_64) WHEELS=dist
 
-test-wheel: wheel needs-ports
+test-wheel: wheel needs-test-wheel
 	@sh tests/wheel_in_fresh_root.sh build/fresh-root dist/circsvm-$(VERSION)-*manylinux*.whl
 
-test-windows: all sources
+test-windows: all sources needs-test-windows
 	@$(MAKE) under-wine $(FOR_WINDOWS) CPPFLAGS="-isystem build/windows/check/src -isystem build/windows/check"
 
 # Windows has no fork, signals, owners or limits, so these suites are for the other systems.

@@ -92,3 +92,10 @@ def test_c_program_built_with_libsvms_header():
     stock_version, expected = run_c_client("-l:libsvm.so.3")
     assert (version, stock_version) == ("version 337", "version 324")
     assert_same_text(found, expected, SAME_OPTIMUM)
+
+
+@pytest.mark.parametrize("parent", ["", "trains"])
+def test_a_child_trains_after_its_parent_used_openmp(parent):
+    flags = f"-fopenmp -I{quoted(ROOT)} {quoted(ROOT / 'libsvm.a')} -lm"
+    client = compile_client("openmp_host.c", flags)
+    assert run(client, parent).stdout == "the child's status is 0\n"

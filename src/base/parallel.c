@@ -61,11 +61,11 @@ size_t parallel_thread(csvm_context *context)
 
 static bool is_worth_sharing(csvm_context *root, size_t count, double nanoseconds)
 {
-    if (count < 2 || nanoseconds < SHORTEST_SHARED_LOOP)
+    if (nanoseconds < SHORTEST_SHARED_LOOP)
         return false;
     if ((double)work_so_far < WORK_BEFORE_THREADS)
         work_so_far += (size_t)fmin(nanoseconds, WORK_BEFORE_THREADS);
-    return (root->threads > 0 || (double)work_so_far >= WORK_BEFORE_THREADS) &&
+    return count > 1 && (root->threads > 0 || (double)work_so_far >= WORK_BEFORE_THREADS) &&
            parallel_threads(root) > 1;
 }
 

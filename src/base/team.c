@@ -2,7 +2,6 @@
 
 #include <sched.h>
 #include <stdlib.h>
-#include <time.h>
 
 /* In seconds. An idle thread yields its core, and sleeps only after a time that outlasts a solver's
  * serial steps, since waking is slow. One that waits for a loop's last items spins first: on a busy
@@ -61,17 +60,10 @@ static void announce(struct team *team)
     pthread_mutex_unlock(&team->lock);
 }
 
-static double seconds(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
-}
-
 static void wait_for_news(struct team *team, size_t heard, double spin_time)
 {
-    double start = seconds();
-    for (double waited = 0; waited < YIELD_TIME; waited = seconds() - start) {
+    double start = seconds_now();
+    for (double waited = 0; waited < YIELD_TIME; waited = seconds_now() - start) {
         if (team->news != heard)
             return;
         if (waited >= spin_time)

@@ -3,8 +3,9 @@
 import subprocess
 from pathlib import Path
 
-import circsvm
 import numpy as np
+
+import circsvm
 
 
 def run(*command):

@@ -63,12 +63,12 @@ static void announce(struct team *team)
 static void wait_for_news(struct team *team, size_t heard, double spin_time)
 {
     double start = seconds_now();
-    for (double waited = 0; waited < YIELD_TIME; waited = seconds_now() - start) {
-        if (team->news != heard)
-            return;
+    double waited = 0;
+    while (team->news == heard && (waited = seconds_now() - start) < YIELD_TIME)
         if (waited >= spin_time)
             sched_yield();
-    }
+    if (team->news != heard)
+        return;
     pthread_mutex_lock(&team->lock);
     while (team->news == heard)
         pthread_cond_wait(&team->has_news, &team->lock);

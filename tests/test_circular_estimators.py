@@ -14,12 +14,14 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from problems import ring
 from programs import ROOT, quoted, run
-from sklearn.model_selection import GridSearchCV, KFold, TimeSeriesSplit, cross_val_predict
+from sklearn.base import clone
+from sklearn.model_selection import GridSearchCV, KFold, ShuffleSplit, TimeSeriesSplit
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import circsvm
 from circsvm import SVC, CircularSVC, CircularSVR, SVMSearchCV, load_model
+from circsvm._parameters import METHODS
 
 COMPASS = np.array(["N", "NE", "E", "SE", "S", "SW", "W", "NW"])
 PROBLEM = ring()
@@ -33,6 +35,9 @@ TWINS = {
     "-s 2": circsvm.OneClassSVM(),
     "-s 3 -p 0.2": circsvm.SVR(epsilon=0.2),
     "-s 4 -t 1 -d 2": circsvm.NuSVR(kernel="poly", degree=2),
+    "-s 3 -t 5": circsvm.SVR(kernel="exponential"),
+    "-s 5 -t 6": CircularSVC(kernel="laplacian"),
+    "-s 5 --scale": CircularSVC(scale=True),
     "-s 5 -b 1": CircularSVC(probability=True),
     "-s 6 --ring 1,3,2,4..8": CircularSVC(method="binary_relevance", ring=[1, 3, 2, 4, 5, 6, 7, 8]),
     "-s 7 --period 8 --sectors 4": CircularSVC(method="adjacent", period=8, sectors=4),
@@ -56,19 +61,15 @@ def test_python_and_the_programs_share_their_models(options):
     assert_allclose(fitted.predict(X), np.loadtxt(written.splitlines()), rtol=1e-12)
 
 
-def test_a_model_with_scaling_loads_and_one_of_a_table_is_refused():
+def test_a_model_with_scaling_loads():
     programs.train("-s 5 --scale", PROBLEM)
     expected = np.loadtxt(programs.predict("", PROBLEM)[1].splitlines())
     assert_array_equal(load_model("model").predict(X), expected)
-    Path("table").write_text("y,x\n1,0.5\n2,0.7\n")
-    run(ROOT / "svm-train", "--label y table model")
-    with pytest.raises(ValueError, match="trained on a table"):
-        load_model("model")
     with pytest.raises(OSError, match="absent"):
         load_model("absent")
 
 
-@pytest.mark.parametrize("method", circsvm.circular.METHODS)
+@pytest.mark.parametrize("method", METHODS)
 @pytest.mark.parametrize("order", [list(COMPASS), ",".join(COMPASS), "compass8"], ids=str)
 def test_words_take_their_order_from_the_ring(method, order):
     words = CircularSVC(method=method, ring=order).fit(X, COMPASS[Y - 1])
@@ -88,7 +89,7 @@ def test_words_take_their_order_from_the_ring(method, order):
     [
         (CircularSVC(), COMPASS[Y - 1], "no order of their own"),
         (CircularSVC(ring=set(COMPASS)), COMPASS[Y - 1], "a set has no order"),
-        (CircularSVC(ring=["N", "E", "S", "W"]), COMPASS[Y - 1], "is not one of"),
+        (CircularSVC(ring=["N", "E", "S", "W"]), COMPASS[Y - 1], "not a word of its ring"),
         (CircularSVC(ring=[1, 2, 3]), Y, "not on the ring"),
         (CircularSVC(ring="compass8", sectors=4), COMPASS[Y - 1], "cannot go with"),
         (CircularSVC(), ANGLES, "give period="),
@@ -155,11 +156,11 @@ def test_pipeline_in_a_grid_search_on_several_processes():
     assert -0.3 < one.max() < 0
 
 
-@pytest.mark.parametrize("folds", [None, "blocked"])
+@pytest.mark.parametrize("folds", [None, "shuffled"])
 def test_search_finds_the_scores_of_svm_grid(folds):
     search = SVMSearchCV(CircularSVC(), folds=folds).fit(X, Y)
     PROBLEM.write("train")
-    run(ROOT / "svm-grid", f"-s 5 -m 200 --folds {folds or 'shuffled'} train")
+    run(ROOT / "svm-grid", f"-s 5 -m 200 {f'--folds {folds}' if folds else ''} train")
     rows = np.loadtxt(
         Path("train.out").read_text().replace("=", " ").splitlines(), usecols=(1, 3, 5)
     )
@@ -169,13 +170,73 @@ def test_search_finds_the_scores_of_svm_grid(folds):
     assert_array_equal(search.predict(X), CircularSVC(**search.best_params_).fit(X, Y).predict(X))
 
 
-def test_search_takes_a_splitter_that_is_a_partition():
-    estimator, splitter = SVC(C=2, gamma=0.5, tol=1e-7), KFold(3, shuffle=True, random_state=0)
-    search = SVMSearchCV(estimator, C=[2], gamma=[0.5], cv=splitter).fit(X, Y)
-    expected = np.mean(cross_val_predict(estimator, X, Y, cv=splitter) == Y)
-    assert search.best_score_ == pytest.approx(expected, abs=1.01 / len(Y))  # Votes may tie.
-    with pytest.raises(ValueError, match="each row once"):
-        search.set_params(cv=TimeSeriesSplit()).fit(X, Y)
+@pytest.mark.parametrize(
+    "splitter",
+    [
+        KFold(3, shuffle=True, random_state=0),
+        TimeSeriesSplit(3, gap=5),
+        ShuffleSplit(3, random_state=0),
+    ],
+    ids=lambda splitter: type(splitter).__name__,
+)
+def test_search_takes_any_splitter(splitter):
+    estimator, grid = CircularSVR(period=360, tol=1e-7), {"C": [0.5, 4], "gamma": [0.25, 1]}
+    ours = SVMSearchCV(estimator, cv=splitter, **grid).fit(X, ANGLES)
+    theirs = GridSearchCV(estimator, grid, cv=splitter, scoring=circsvm.neg_angular_error)
+    theirs.fit(X, ANGLES)
+    sizes = [len(test) for _, test in splitter.split(X)]
+    scores = [theirs.cv_results_[f"split{split}_test_score"] for split in range(3)]
+    expected = np.average(scores, axis=0, weights=sizes)
+    assert_allclose(ours.cv_results_["mean_test_score"], expected, rtol=1e-4)
+    assert ours.best_params_ == theirs.best_params_
+    assert ours.cv_results_["rank_test_score"][ours.best_index_] == 1
+
+
+def test_crps_and_coverage_are_their_definitions():
+    noisy = ANGLES + np.random.default_rng(0).normal(0, 30, len(X))
+    labels = (np.rint(noisy / 45) % 8).astype(int)
+    fitted = CircularSVC(ring="compass8", probability=True).fit(X, COMPASS[labels])
+    chances, arcs = fitted.predict_proba(X), fitted.predict_arc(X, 0.8)
+    places = np.argsort(COMPASS)  # Of each of classes_.
+    apart = 45 * np.abs((places[:, None] - np.arange(8) + 4) % 8 - 4)
+    to_truth = (chances * apart[:, labels].T).sum(1)
+    expected = np.mean(to_truth - ((chances @ apart[:, places]) * chances).sum(1) / 2)
+    found = circsvm.circular_crps(COMPASS[labels], chances, fitted.classes_, ring="compass8")
+    assert found == pytest.approx(expected)
+    assert circsvm.neg_circular_crps(fitted, X, COMPASS[labels]) == pytest.approx(-expected)
+    signed = circsvm.circular_crps(45 * labels - 170, chances, 45 * places - 170, period=360)
+    assert signed == pytest.approx(expected)
+
+    first, last = np.argmax(arcs.T[..., None] == COMPASS, axis=2)
+    inside = np.mean((labels - first) % 8 <= (last - first) % 8)
+    assert circsvm.arc_coverage(COMPASS[labels], arcs, ring="compass8") == pytest.approx(inside)
+    assert circsvm.arc_coverage([355, 12], [[350, 10], [350, 10]], period=360) == 0.5
+
+
+def test_search_by_crps():
+    search = SVMSearchCV(CircularSVC(probability=True), C=[1], gamma=[1e-4, 1], metric="crps")
+    search.fit(X, Y)
+    assert (search.metric_, search.best_params_["gamma"]) == ("crps", 1)
+    assert search.best_score_ == pytest.approx(circsvm.neg_circular_crps(search, X, Y), rel=0.5)
+
+
+def test_a_class_whose_weights_are_zero_has_no_probability():
+    fitted = SVC(gamma=1, probability=True).fit(X, Y, sample_weight=Y != 3)
+    assert_array_equal(fitted.classes_, np.arange(1, 9))
+    without = clone(fitted).fit(X[Y != 3], Y[Y != 3]).predict_proba(X)
+    assert_allclose(fitted.predict_proba(X), np.insert(without, 2, 0, axis=1), atol=1e-3)
+
+
+def test_rows_of_weight_zero_are_absent_from_probabilities_arcs_and_searches():
+    kept = np.arange(len(Y)) % 2 == 0
+    rows, labels = np.where(kept[:, None], X, 3 * X), np.where(kept, Y, (Y + 3) % 8 + 1)
+    estimator = CircularSVC(probability=True, class_weight="balanced", tol=1e-7)
+    search = SVMSearchCV(estimator, C=[1, 4], gamma=[0.5])
+    for each in (estimator, search):
+        weighted, without = clone(each).fit(rows, labels, kept), clone(each).fit(X[kept], Y[kept])
+        assert_allclose(weighted.predict_proba(X), without.predict_proba(X), atol=1e-4)
+        assert_array_equal(weighted.predict_arc(X), without.predict_arc(X))
+    assert weighted.best_score_ == pytest.approx(without.best_score_)
 
 
 def test_threads_may_fit_and_predict_at_once():

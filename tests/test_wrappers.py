@@ -69,7 +69,7 @@ def test_recoded_labels_of_another_ring_are_refused(settings, labels):
 
 def test_whole_angles_that_fill_their_period_are_not_taken_for_recoded():
     assert CircularSVC(period=8).fit(X, PLACES).period_ == 8
-    with pytest.raises(ValueError, match="is not one of"):
+    with pytest.raises(ValueError, match="not a word of its ring"):
         CircularSVC(ring="compass8").fit(X, PLACES.tolist())
 
 

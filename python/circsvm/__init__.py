@@ -1,12 +1,16 @@
 """Fast support vector machines, for labels on a ring too, as scikit-learn estimators."""
 
+from circsvm import _threads  # noqa: F401
 from circsvm.circular import CircularSVC, CircularSVR
 from circsvm.loading import load_model
 from circsvm.metrics import (
     angular_error,
+    arc_coverage,
+    circular_crps,
     circular_mae,
     large_errors,
     neg_angular_error,
+    neg_circular_crps,
     neg_circular_mae,
     neg_large_errors,
 )
@@ -23,10 +27,13 @@ __all__ = [
     "OneClassSVM",
     "SVMSearchCV",
     "angular_error",
+    "arc_coverage",
+    "circular_crps",
     "circular_mae",
     "large_errors",
     "load_model",
     "neg_angular_error",
+    "neg_circular_crps",
     "neg_circular_mae",
     "neg_large_errors",
 ]

@@ -2,7 +2,7 @@
 
 import inspect
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeAlias, TypeVar
 
@@ -13,7 +13,8 @@ from sklearn.utils import check_array, check_consistent_length
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from circsvm._context import Context, Handle
-from circsvm._header import KernelKind, Option, lib
+from circsvm._frames import columns_of, encode, missing_codes
+from circsvm._header import KernelKind, Option, Trait, lib
 from circsvm._labels import Codec, Numbers
 from circsvm._native import (
     Array,
@@ -21,27 +22,27 @@ from circsvm._native import (
     Model,
     Rows,
     as_doubles,
+    borrow,
+    canonical,
     copy_of,
-    make_data,
+    count_rows,
+    labels_of,
     make_options,
     per_row,
-    with_serials,
 )
-from circsvm._parameters import number, one_of, options_for
+from circsvm._parameters import kernel_kind, number, one_of, options_for
 
 Kernel: TypeAlias = str | Callable[[Any, Any], Any]
 Self = TypeVar("Self", bound="BaseSVM")
 
-ARRAY_RULES = {"dtype": (np.float64, np.float32), "order": "C"}
-ANGLE_OPTIONS = {Option.PERIOD, Option.SECTORS}
+ARRAY_RULES = {"dtype": (np.float64, np.float32), "accept_sparse": "csr"}
+BATCH_VALUES, LEAST_BATCH = 1 << 20, 1024  # Bound the scratch of a prediction, in values and rows.
 CHUNK = 1 << 16  # Of values whose deviations are held at once.
 
 
 def variance(rows: Rows) -> float:
     """Of all the values, about their mean and in double precision, without a copy of them."""
-    if sparse.issparse(rows):
-        rows = rows.tocoo().tocsr() if not rows.has_canonical_format else rows
-    stored = rows.data if sparse.issparse(rows) else rows.reshape(-1)
+    stored = canonical(rows).data if sparse.issparse(rows) else rows.ravel("K")
     count = math.prod(rows.shape)
     with np.errstate(over="ignore", invalid="ignore"):
         mean = stored.sum(dtype=np.float64) / count
@@ -93,6 +94,14 @@ class Problem:
     context: Context
     data: Handle
     options: Handle
+    rows: Array | None = None  # The row of X that each one is, unless they are all there in order.
+
+    @property
+    def labels(self) -> Array:
+        return labels_of(self.data)
+
+    def of_its_rows(self, values: Array) -> Array:
+        return values if self.rows is None else values[self.rows]
 
 
 class BaseSVM(Estimator):
@@ -108,7 +117,10 @@ class BaseSVM(Estimator):
         context = problem.context
         handle = context.make(lib.csvm_train, lib.csvm_model_free, problem.data, problem.options)
         self.fit_status_ = int(not context.has_converged)
-        self._adopt(Model(handle))
+        model = Model(handle)
+        if problem.rows is not None:
+            model.support_rows = problem.rows[model.support_rows].astype(np.int32)
+        self._adopt(model)
         return self
 
     def _adopt(self, model: Model) -> None:
@@ -116,54 +128,62 @@ class BaseSVM(Estimator):
 
     def _pose(self, X: Rows, y: Any, sample_weight: Any, groups: Any = None) -> Problem:
         self.__dict__.pop("_model", None)  # A fit that fails must not leave half of each model.
-        context = Context(self.verbose, self.max_iter)
+        rows = count_rows(X)
+        weights = None if sample_weight is None else row_weights(sample_weight, rows)
+        problem = self._read(Context(self.verbose, self.max_iter), X, y, weights)
+        if weights is not None:
+            weights = problem.of_its_rows(weights)
+            problem.context.call(lib.csvm_data_set_weights, problem.data, weights)
+        if groups is not None:
+            ids = np.unique(per_row("groups", groups, rows), return_inverse=True)[1]
+            ids = as_doubles(problem.of_its_rows(ids))
+            problem.context.call(lib.csvm_data_set_groups, problem.data, ids)
+        self._describe_classes(problem, weights)
+        return problem
+
+    def _read(self, context: Context, X: Rows, y: Any, weights: Array | None) -> Problem:
         settings = self._options()
         X, labels = self._check_training(X, y)
-        weights = None if sample_weight is None else row_weights(sample_weight, len(labels))
-        self._codec = self._choose_codec(labels, y, weights)
-        if self._codec.lists_ring:
-            settings = {key: settings[key] for key in settings.keys() - ANGLE_OPTIONS}
-        options = make_options(context, {**settings, Option.GAMMA: self._gamma_for(X)})
-        data = make_data(context, self._as_kernel_takes(X), self._codec.encode(labels))
-        problem = Problem(context, data, options)
-        if weights is not None:
-            context.call(lib.csvm_data_set_weights, data, weights)
-        if groups is not None:
-            ids = np.unique(per_row("groups", groups, len(labels)), return_inverse=True)[1]
-            context.call(lib.csvm_data_set_groups, data, as_doubles(ids))
-        self._describe_classes(problem, labels, weights)
-        return problem
+        self._codec = self._choose_codec(labels, y)
+        options = self._make_options(context, settings | self._gamma_option(X, weights))
+        numbers = self._codec.encode(labels)
+        data = borrow(context, self._as_kernel_takes(X), numbers, self._is_precomputed)
+        self._codec.name(context, data)
+        return Problem(context, data, options)
+
+    def _make_options(self, context: Context, settings: dict[int, float]) -> Handle:
+        return make_options(context, settings)
 
     def _check_training(self, X: Rows, y: Any) -> tuple[Rows, Array]:
         if callable(self.kernel) and not is_numeric(X):  # Its rows may be anything, such as texts.
             check_consistent_length(X, y := validate_data(self, y=y))
             self.shape_fit_ = getattr(X, "shape", (len(y),))
         else:
-            X, y = validate_data(self, X, y, **self._array_rules())
+            X, y = validate_data(self, X, y, **ARRAY_RULES)
             self.shape_fit_ = X.shape
         self._is_sparse = sparse.issparse(X)
         self._training_rows = X if callable(self.kernel) else None
         return X, y
 
-    def _choose_codec(self, labels: Array, y: Any, weights: Array | None) -> Codec:
+    def _choose_codec(self, labels: Array, y: Any) -> Codec:
         """`y` is as it was given, and `labels` the same as an array."""
         return Numbers()
 
-    def _describe_classes(self, problem: Problem, labels: Array, weights: Array | None) -> None:
+    def _describe_classes(self, problem: Problem, weights: Array | None) -> None:
         pass
-
-    def _array_rules(self) -> dict[str, Any]:
-        return {**ARRAY_RULES, "accept_sparse": "csr"}
 
     def _options(self) -> dict[int, float]:
         return {Option.TYPE: self._type, **options_for(vars(self))}
 
-    def _gamma_for(self, X: Rows) -> float:
+    def _gamma_option(self, X: Rows, weights: Array | None) -> dict[int, float]:
+        return {Option.GAMMA: self._gamma_for(X, self.gamma)}
+
+    def _gamma_for(self, X: Rows, gamma: Any) -> float:
         """To the library, 0 means its own default, so a true 0 becomes the least number."""
-        if not isinstance(self.gamma, str):
-            return number("gamma", self.gamma) or math.ulp(0)
-        follows_spread = one_of({"auto": False, "scale": True}, "gamma", self.gamma)
-        if self.kernel not in ("poly", "rbf", "sigmoid"):
+        if not isinstance(gamma, str):
+            return number("gamma", gamma) or math.ulp(0)
+        follows_spread = one_of({"auto": False, "scale": True}, "gamma", gamma)
+        if not lib.csvm_kernel_has(kernel_kind("kernel", self.kernel or "rbf"), Trait.USES_GAMMA):
             return 0
         spread = variance(X) if follows_spread else 1
         if not math.isfinite(spread):
@@ -175,10 +195,10 @@ class BaseSVM(Estimator):
 
     def _as_kernel_takes(self, X: Rows) -> Rows:
         if callable(self.kernel):
-            X = check_array(self.kernel(X, self._training_rows), **self._array_rules())
+            X = check_array(self.kernel(X, self._training_rows), **ARRAY_RULES)
             X = X.toarray() if sparse.issparse(X) else X
         elif self.kernel != "precomputed":
-            return X
+            return canonical(X)
         if sparse.issparse(X):
             raise TypeError("Sparse precomputed kernels are not supported: use X.toarray()")
         if hasattr(self, "shape_fit_") and X.shape[1] != self.shape_fit_[0]:
@@ -186,16 +206,56 @@ class BaseSVM(Estimator):
                 f"a precomputed kernel needs a column for each of the {self.shape_fit_[0]} training"
                 f" rows, and so is a square matrix to fit on, but its shape is {X.shape}"
             )
-        return with_serials(X)
+        return X
 
-    def _predict(self, X: Rows, wanted: str, coverage: float = 0) -> Array:
-        model = self._fitted
+    @property
+    def _is_precomputed(self) -> bool:
+        return callable(self.kernel) or self.kernel == "precomputed"
+
+    def _predict(self, X: Rows, wanted: str, coverage: float = 0, then: Any = None) -> Array:
+        """`then` turns each batch's results into the caller's, so that all are not held twice."""
+        model, context = self._fitted, Context()
+        results, done = np.empty(0), 0
+        for data, total in self._batches(context, X, math.prod(model.width(wanted)) * bool(then)):
+            found = model.predict(context, data, wanted, coverage)
+            found = then(found) if then else found
+            if len(found) == total:
+                return found
+            results = results if done else np.empty((total, *found.shape[1:]), found.dtype)
+            results[done : done + len(found)] = found
+            done += len(found)
+        return results
+
+    def _batches(self, context: Context, X: Rows, scratch: int) -> Iterator[tuple[Handle, int]]:
+        """Data to predict, and the number of rows in all. Each row needs `scratch` values."""
+        if self._fitted.columns:
+            data = self._encode(context, X)
+            yield data, lib.csvm_data_rows(data)
+            return
         if not callable(self.kernel) or is_numeric(self._training_rows):
-            X = validate_data(self, X, reset=False, **self._array_rules())
-        return model.predict(self._as_kernel_takes(X), wanted, coverage)
+            X = validate_data(self, X, reset=False, **ARRAY_RULES)
+        X = self._as_kernel_takes(X)
+        total, is_copied = X.shape[0], not (sparse.issparse(X) or X.flags.c_contiguous)
+        step = max(BATCH_VALUES // max(scratch + is_copied * X.shape[1], 1), LEAST_BATCH)
+        for at in range(0, total, step):
+            yield (
+                borrow(context, X, None, self._is_precomputed, range(total)[at : at + step]),
+                total,
+            )
+
+    def _encode(self, context: Context, X: Rows, labels: Array | None = None) -> Handle:
+        """For a model of a frame or a table, which finds its columns by name."""
+        label, *features = self._fitted.columns
+        columns = columns_of(X, vars(self).get("feature_names_in_"))
+        columns = {name: columns[name] for name in columns if name in features}
+        if labels is not None:
+            columns[label] = per_row("y", labels, count_rows(X))
+        codes = missing_codes(vars(self).get("missing"), columns)
+        entries = [entry for entry in codes if entry[1] is None or entry[1] in columns]
+        return encode(context, lib.csvm_frame_encode_for, columns, entries, self._model.handle)
 
     def save(self, path: FilePath) -> None:
-        """Writes a model file for svm-predict and load_model. Column j is feature j + 1."""
+        """A model file for svm-predict and load_model. An array's column j is feature j + 1."""
         self._fitted.save(path)
 
     @property
@@ -240,7 +300,8 @@ class BaseSVM(Estimator):
     def support_vectors_(self) -> Rows:
         if self._fitted.parts.kernel == KernelKind.PRECOMPUTED:
             return np.empty((0, 0))
-        vectors = self._model.support_vectors(vars(self).get("n_features_in_", 0))
+        width = 0 if self._model.columns else vars(self).get("n_features_in_", 0)
+        vectors = self._model.support_vectors(width)
         return self._stored(vectors[self._support_order()])
 
     @property

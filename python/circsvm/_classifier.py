@@ -57,9 +57,12 @@ class BaseClassifier(ClassifierMixin, BaseSVM):
             raise ValueError(f"class_weight has {strays}, which are not among the classes {labels}")
         return np.array([number("a class weight", listed.get(label, 1)) for label in labels])
 
+    def _in_order(self, columns: Array) -> Array:
+        """From the library's order of classes to that of classes_."""
+        return columns.take(self._order, axis=1)
+
     def _class_scores(self, X: Rows) -> Array:
-        scores: Array = self._predict(X, "class_scores").take(self._order, axis=1)
-        return scores
+        return self._predict(X, "class_scores", then=self._in_order)
 
     @available_if(has_probabilities)
     def predict_proba(self, X: Rows) -> Array:
@@ -68,7 +71,7 @@ class BaseClassifier(ClassifierMixin, BaseSVM):
             raise NotFittedError(
                 "predict_proba is not available when fitted with probability=False"
             )
-        return self._predict(X, "probabilities")[:, self._order]
+        return self._predict(X, "probabilities", then=self._in_order)
 
     @available_if(has_probabilities)
     def predict_log_proba(self, X: Rows) -> Array:

@@ -1,14 +1,16 @@
 """Calling the library: its objects' lifetimes, its failures and warnings, and Ctrl-C."""
 
 import os
+import sys
 import warnings
 from collections.abc import Callable, Generator
-from ctypes import CFUNCTYPE, byref, c_int, c_void_p
+from ctypes import CFUNCTYPE, byref, c_int, c_void_p, memmove
 from typing import Any
 
 from sklearn.exceptions import ConvergenceWarning
 
-from circsvm._header import Status, callback, lib
+from circsvm._header import Cause, Status, callback, lib
+from circsvm._spelling import spell
 
 SIGNAL_SECONDS = 0.05  # Each look for a signal takes the GIL, and may have to wait for it.
 ERRORS = {Status.IO_ERROR: OSError, Status.NO_MEMORY: MemoryError}
@@ -20,8 +22,25 @@ TextCallback = callback("csvm_text_callback")
 ProgressCallback = CFUNCTYPE(c_int, c_void_p)  # It has no use for the share that is done.
 
 
+@callback("csvm_speller")
+def speller(_: int, option: bytes, column: bytes, value: bytes, text: int, size: int) -> None:
+    details = (None if each is None else os.fsdecode(each) for each in (column, value))
+    spelled = os.fsencode(spell(option.decode(), *details))[: size - 1] + b"\0"
+    memmove(text, spelled, len(spelled))
+
+
+def warn(text: str, category: type[Warning] = UserWarning) -> None:
+    """As from the line that called this package."""
+    frame, level = sys._getframe(), 1
+    while frame.f_back and frame.f_globals.get("__package__") == __package__:
+        frame, level = frame.f_back, level + 1
+    warnings.warn(text, category, stacklevel=level)
+
+
 class Handle:
     """Owns one of the library's objects. ctypes passes it as its pointer."""
+
+    borrowed: object = None  # What the object reads, which must live as long.
 
     def __init__(self, pointer: int | None, free: Callable[[Any], None]) -> None:
         self._as_parameter_, self._free = c_void_p(pointer), free
@@ -52,18 +71,21 @@ def watch_for_signals(caught: list[BaseException]) -> Generator[int, object, Non
 class Context(Handle):
     """For one thread at a time."""
 
-    def __init__(self, verbose: bool = False, max_iter: int = -1) -> None:
+    def __init__(self, verbose: bool = False, max_iter: int = -1, is_quiet: bool = False) -> None:
         super().__init__(lib.csvm_context_new(), lib.csvm_context_free)
         self.has_converged, self._max_iter = True, max_iter
         self._caught: list[BaseException] = []
-        self._warnings = warned = list[bytes]()
+        self._warnings = warned = list[tuple[int, bytes]]()
         watcher = watch_for_signals(self._caught)
         next(watcher)
         self._on_progress = ProgressCallback(watcher.send)
-        self._on_warning = TextCallback(lambda _, text: warned.append(text))
+        cause_of = lib.csvm_context_cause
+        self._on_warning = TextCallback(lambda own, text: warned.append((cause_of(own), text)))
+        lib.csvm_context_set_speller(self, speller, None)
         lib.csvm_context_set_progress(self, self._on_progress, None)
         lib.csvm_context_set_progress_interval(self, SIGNAL_SECONDS)
-        lib.csvm_context_set_warnings(self, self._on_warning, None)
+        if not is_quiet:
+            lib.csvm_context_set_warnings(self, self._on_warning, self)
         if verbose:
             self._on_log = TextCallback(lambda _, text: print(os.fsdecode(text), end=""))
             lib.csvm_context_set_log(self, self._on_log, None)
@@ -84,12 +106,15 @@ class Context(Handle):
         if self._caught:
             raise self._caught[0]
         while self._warnings:
-            text = os.fsdecode(self._warnings.pop(0)).removeprefix("WARNING: ").strip()
-            converged = "did not converge" not in text
-            self.has_converged &= converged
-            if not converged and self._max_iter != -1:
-                text = STOPPED_EARLY.format(self._max_iter)
-            warnings.warn(text, UserWarning if converged else ConvergenceWarning, stacklevel=5)
+            self._warn(*self._warnings.pop(0))
         if status != Status.OK:
             message = os.fsdecode(lib.csvm_context_message(self))
             raise ERRORS.get(Status(status), ValueError)(message)
+
+    def _warn(self, cause: int, line: bytes) -> None:
+        text = os.fsdecode(line).removeprefix("WARNING: ").strip()
+        if cause == Cause.NOT_CONVERGED and self._max_iter != -1:
+            text = STOPPED_EARLY.format(self._max_iter)
+        converged = cause not in (Cause.NOT_CONVERGED, Cause.NO_MARGIN)
+        self.has_converged &= converged
+        warn(text, UserWarning if converged else ConvergenceWarning)

@@ -23,6 +23,10 @@ def enum(tag: str, name: str, prefix: str = "CSVM_") -> Any:
     return IntEnum(name, members, module=__name__)
 
 
+def constant(name: str) -> int:
+    return int(re.findall(rf"\b{name} = (\d+)", HEADERS)[0])
+
+
 def body_of(kind_and_tag: str) -> str:
     found = re.search(rf"\b{kind_and_tag} {{(.*?)}}", HEADERS, re.S)
     return found[1] if found else ""
@@ -49,7 +53,8 @@ def c_type(name: str, stars: int) -> Any:
 def split_type(declaration: str) -> tuple[str, str]:
     """("double", "*a, *b") for "const double *a, *b"."""
     words = re.sub(r"\b(const|struct|enum)\b", "", declaration).replace("*", " *").split()
-    return words[0], "".join(words[1:])
+    is_buffer = words[0] == "char" and "const" not in declaration  # As bytes it would be a copy.
+    return "void" if is_buffer else words[0], "".join(words[1:])
 
 
 class Struct(ctypes.Structure):
@@ -132,9 +137,12 @@ class Library:
 lib = Library(next(FOLDER.glob("libsvm.*")))
 
 Status = enum("csvm_status", "Status")
+Cause = enum("csvm_cause", "Cause")
 Type = enum("csvm_type", "Type")
 KernelKind = enum("csvm_kernel", "KernelKind")
+Trait = enum("csvm_trait", "Trait")
 Option = enum("csvm_option", "Option")
 Folds = enum("csvm_folds", "Folds")
 Score = enum("csvm_score", "Score")
 PointState = enum("csvm_point_state", "PointState", "CSVM_POINT_")
+Setting = enum("csvm_setting", "Setting", "CSVM_SET_")

@@ -1,16 +1,19 @@
 """Between a user's labels and the numbers that the library has for them."""
 
 import os
+import re
 from collections.abc import Sequence
 from ctypes import c_char_p
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from circsvm._context import Context, Handle
-from circsvm._header import Option, lib
-from circsvm._native import Array, Model, as_doubles, ring_labels
+from circsvm._frames import Entry, encode
+from circsvm._header import Option, Setting, lib
+from circsvm._native import Array, Model, as_doubles, labels_of, make_options, ring_labels
+from circsvm._parameters import options_for
 
 RingLike: TypeAlias = str | Sequence[Any] | Array | None
 
@@ -64,7 +67,9 @@ class Words:
     def encode(self, labels: Array) -> Array:
         number_of = dict(zip(self.words.tolist(), self.numbers, strict=True))
         try:
-            return as_doubles([number_of[label] for label in labels.tolist()])
+            return as_doubles(
+                [np.nan if each is None else number_of[each] for each in labels.tolist()]
+            )
         except KeyError as error:
             raise ValueError(f"the label {error} is not one of {self.words.tolist()}") from None
 
@@ -104,47 +109,69 @@ def class_codec(labels: Array) -> Codec:
     return Words.in_order(np.unique(labels))
 
 
-def preset_codec(name: str, labels: Array) -> Words | None:
-    """In the spelling, short or long, that the labels have."""
-    if not (found := lib.csvm_preset_named(name.encode())):
-        return None
-    preset = found.contents
-    spellings = [
-        np.array([word.decode() for word in words[: preset.count]])
-        for words in (preset.words, preset.long_words)
-        if words
-    ]
-    present = set(labels.tolist())
-    best = max(spellings, key=lambda words: len(present & set(words)))
-    return Words.in_order(best, preset.period)
+def ring_words(ring: RingLike) -> list[Any]:
+    """A preset's name, or the classes in order."""
+    if isinstance(ring, set | frozenset):
+        raise ValueError("a set has no order: give ring= as a list")
+    if isinstance(ring, str):
+        return [word.strip() for word in ring.split(",")]
+    return [] if ring is None else list(ring)
 
 
-def ring_codec(ring: RingLike, labels: Array) -> Codec:
+def ring_settings(ring: RingLike) -> list[Entry]:
+    return [(Setting.RING, None, word) for word in ring_words(ring)]
+
+
+def codec_from(word_for: Any, owner: Handle, numbers: Array) -> Codec:
+    """`word_for` is csvm_model_word or csvm_data_word."""
+    words = [word_for(owner, number) for number in numbers]
+    if not words or None in words:
+        return Numbers(np.dtype(np.int64)).holding(numbers)
+    return Words(np.array([os.fsdecode(word) for word in words]), numbers)
+
+
+def codec_of_data(context: Context, options: Handle, data: Handle) -> Codec:
+    has_labels = not np.isnan(labels_of(data)).any()
+    ring = context.make(
+        lib.csvm_ring_new, lib.csvm_ring_free, options, data if has_labels else None
+    )
+    codec = codec_from(lib.csvm_data_word, data, ring_labels(ring))
+    return replace(codec, period=lib.csvm_ring_period(ring)) if isinstance(codec, Words) else codec
+
+
+def word_codec(ring: list[Any], labels: Array, period: float | None) -> Codec:
+    """The library numbers the words, and chooses the spelling of a preset."""
+    context = Context()
+    options = make_options(context, options_for({"period": period}))
+    labels = labels if len(labels) else np.array([None])
+    entries = [(Setting.LABEL, "y", None), *ring_settings(ring)]
+    data = encode(context, lib.csvm_frame_encode_labels, {"y": labels}, entries, options)
+    codec = codec_of_data(context, options, data)
+    if not isinstance(codec, Words):
+        return codec
+    # Each class comes back as the object that the user has for it.
+    own = dict(zip(codec.numbers, ring if len(ring) > 1 else codec.words, strict=True))
+    numbers, rows = np.unique(labels_of(data), return_index=True)
+    own |= dict(zip(numbers, labels[rows], strict=True))
+    return replace(codec, words=np.array([own[number] for number in codec.numbers]))
+
+
+def ring_codec(ring: RingLike, labels: Array, period: float | None = None) -> Codec:
     if ring is None:
         if has_words(labels):
             raise ValueError("words have no order of their own: list them in ring=")
         return Numbers(labels.dtype)
+    listed = ring_words(ring)
     if isinstance(ring, str):
-        if preset := preset_codec(ring, labels):
-            return preset
-        if are_numbers(labels):
-            return Numbers(labels.dtype, ring)
-        ring = [word.strip() for word in ring.split(",")]
-    if isinstance(ring, set | frozenset):
-        raise ValueError("a set has no order: give ring= as a list")
-    order = np.array(list(ring))
-    if len(set(order.tolist())) < len(order):
-        raise ValueError(f"a label comes twice in the ring {order.tolist()}")
-    if are_numbers(order) and has_words(labels):
+        is_numeric = are_numbers(labels) and re.fullmatch(r"[-+\d.,\seE]+", ring)
+        return Numbers(labels.dtype, ring) if is_numeric else word_codec(listed, labels, period)
+    if not are_numbers(order := np.array(listed)):
+        return word_codec(listed, labels, period)
+    if has_words(labels):
         raise ValueError(f"the label {labels[0]!r} is a word, but the ring is {order.tolist()}")
-    if are_numbers(order):
-        return Numbers(labels.dtype, ",".join(map(repr, order.tolist())))
-    return Words.in_order(order)
+    return Numbers(labels.dtype, ",".join(map(repr, order.tolist())))
 
 
 def codec_of_model(model: Model) -> Codec:
     numbers = ring_labels(model.ring) if model.ring else np.sort(model.labels)
-    words = [lib.csvm_model_word(model.handle, number) for number in numbers]
-    if not words or None in words:
-        return Numbers(np.dtype(np.int64)).holding(numbers)
-    return Words(np.array([os.fsdecode(word) for word in words]), numbers)
+    return codec_from(lib.csvm_model_word, model.handle, numbers)

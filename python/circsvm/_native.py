@@ -17,6 +17,7 @@ Array: TypeAlias = NDArray[Any]
 Rows: TypeAlias = Any  # Anything that scikit-learn takes as X.
 FilePath: TypeAlias = str | os.PathLike[str]
 
+CArray = struct("csvm_array")
 ModelParts, Predictions = struct("csvm_model_parts"), struct("csvm_predictions")
 
 
@@ -42,32 +43,35 @@ def copy_of(pointer: Any, count: int) -> Array:
     return np.ctypeslib.as_array(pointer, (count,)).copy() if pointer and count else np.empty(0)
 
 
-def make_data(context: Context, rows: Rows, labels: Array | None = None) -> Handle:
-    """`rows` is a C-ordered array of float32 or float64, or is in CSR."""
+def borrow(
+    context: Context, rows: Rows, labels: Array | None, is_kernel: bool, part: range | None = None
+) -> Handle:
+    """`rows` has float32 or float64, dense or in canonical CSR. It is read where it lies."""
+    part = range(rows.shape[0]) if part is None else part
+    fields = {"rows": len(part), "columns": rows.shape[1], "is_kernel": is_kernel}
+    if sparse.issparse(rows):
+        if rows.shape[1] > np.iinfo(np.intc).max:
+            raise ValueError(f"{rows.shape[1]} columns are more than an int can count")
+        starts = rows.indptr[part.start : part.stop + 1]
+        fields["starts"] = (starts - starts[0]).astype(np.uintp)
+        fields["indices"] = np.ascontiguousarray(rows.indices[starts[0] : starts[-1]], np.intc)
+        values = rows.data[starts[0] : starts[-1]]
+    else:
+        values = rows[part.start : part.stop]
+    values = np.require(values, requirements=["C", "A"])
+    array = CArray(**fields, **{"floats" if values.dtype == np.float32 else "doubles": values})
     labels = None if labels is None else as_doubles(labels)
-    label_address = None if labels is None else labels.ctypes.data
-    if not sparse.issparse(rows):
-        read = lib.csvm_data_from_floats if rows.dtype == np.float32 else lib.csvm_data_from_dense
-        return context.make(read, lib.csvm_data_free, *rows.shape, rows.ctypes.data, label_address)
-    if not rows.has_canonical_format:
+    data = context.make(lib.csvm_data_borrow, lib.csvm_data_free, byref(array), labels)
+    data.borrowed = array
+    return data
+
+
+def canonical(rows: Rows) -> Rows:
+    """Sparse rows with each column once, and in order."""
+    if sparse.issparse(rows) and not rows.has_canonical_format:
         rows = rows.copy()
         rows.sum_duplicates()
-    if rows.shape[1] > np.iinfo(np.intc).max:
-        raise ValueError(f"{rows.shape[1]} columns are more than an int can count")
-    arrays = rows.indptr.astype(np.uintp), np.ascontiguousarray(rows.indices, np.intc)
-    values = as_doubles(rows.data)
-    addresses = [array.ctypes.data for array in (*arrays, values)]
-    return context.make(
-        lib.csvm_data_from_sparse, lib.csvm_data_free, rows.shape[0], *addresses, label_address
-    )
-
-
-def with_serials(kernel: Array) -> Rows:
-    """A precomputed kernel as the library takes it: each row numbered, and its zeros kept."""
-    count, width = kernel.shape[0], kernel.shape[1] + 1
-    values = np.column_stack([np.arange(1.0, count + 1), kernel]).ravel()
-    columns = np.tile(np.arange(width, dtype=np.intc), count)
-    return sparse.csr_matrix((values, columns, np.arange(count + 1) * width), (count, width))
+    return rows
 
 
 def make_options(context: Context, values: Mapping[int, float]) -> Handle:
@@ -75,6 +79,10 @@ def make_options(context: Context, values: Mapping[int, float]) -> Handle:
     for option, value in values.items():
         context.call(lib.csvm_options_set, options, option, value)
     return options
+
+
+def labels_of(data: Handle, per_row: int = 1) -> Array:
+    return copy_of(lib.csvm_data_labels(data), lib.csvm_data_rows(data) * per_row)
 
 
 def ring_labels(ring: object) -> Array:
@@ -93,6 +101,7 @@ class Model:
         self.outputs: int = lib.csvm_model_outputs(handle)
         self.support_count: int = lib.csvm_model_support_vectors(handle)
         self.labels = copy_of(lib.csvm_model_labels(handle), self.classes)
+        self.columns = self.names(lib.csvm_model_column)  # Of a table: its label, then features.
         # A model's text has neither of these.
         self.support_rows = copy_of(self.parts.support_rows, self.support_count).astype(np.int32)
         self.steps = copy_of(self.parts.steps, self.parts.sub_problems).astype(np.int64)
@@ -105,21 +114,30 @@ class Model:
     def from_text(cls, text: bytes) -> "Model":
         return cls(Context().make(lib.csvm_model_from_text, lib.csvm_model_free, text))
 
+    def names(self, function: Any) -> list[str]:
+        """What a function such as csvm_model_column gives, up to its NULL."""
+        names: list[str] = []
+        while (name := function(self.handle, len(names))) is not None:
+            names.append(name.decode(errors="surrogateescape"))
+        return names
+
     def save(self, path: FilePath) -> None:
         Context().call(lib.csvm_model_save, self.handle, native_path(path))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        text = Context().make(lib.csvm_model_to_text, lib._library.free, self.handle)
+        text = Context().make(lib.csvm_model_to_text, lib.csvm_text_free, self.handle)
         extras = {"support_rows": self.support_rows, "steps": self.steps}
         return Model.from_text, (string_at(text._as_parameter_),), extras
 
-    def predict(self, rows: Rows, wanted: str, coverage: float = 0) -> Array:
-        """`wanted` names a field of csvm_predictions."""
+    def width(self, wanted: str) -> tuple[int, ...]:
+        """The shape of a row's results. `wanted` names a field of csvm_predictions."""
         widths = {"labels": (), "angles": (), "points": (2,), "arcs": (2,)}
-        width = widths.get(wanted, (self.outputs if wanted == "values" else self.classes,))
-        context, results = Context(), np.empty((rows.shape[0], *width))
+        return widths.get(wanted, (self.outputs if wanted == "values" else self.classes,))
+
+    def predict(self, context: Context, data: Handle, wanted: str, coverage: float = 0) -> Array:
+        results = np.empty((lib.csvm_data_rows(data), *self.width(wanted)))
         predictions = Predictions(coverage=coverage, **{wanted: results})
-        context.call(lib.csvm_predict, self.handle, make_data(context, rows), byref(predictions))
+        context.call(lib.csvm_predict, self.handle, data, byref(predictions))
         return results
 
     def coefficients(self) -> Array:

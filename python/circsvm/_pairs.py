@@ -16,26 +16,28 @@ from circsvm._parameters import flag, one_of
 class PairwiseClassifier(BaseClassifier):
     _one_class_left = "Invalid input - all samples with positive weights belong to the same class."
 
-    def _choose_codec(self, labels: Array, y: Any, weights: Array | None) -> Codec:
+    def _choose_codec(self, labels: Array, y: Any) -> Codec:
         one_of({"ovr": 0, "ovo": 1}, "decision_function_shape", self.decision_function_shape)
         flag("break_ties", self.break_ties)
         check_classification_targets(labels)
         if (labels == labels[0]).all():
             raise ValueError("The number of classes has to be greater than one; got 1 class")
-        if weights is not None and len(np.unique(labels[weights > 0])) == 1:
-            raise ValueError(self._one_class_left)
         return class_codec(labels)
 
-    def _describe_classes(self, problem: Problem, labels: Array, weights: Array | None) -> None:
-        self._codec.name(problem.context, problem.data)
-        numbers, classes = np.unique(self._codec.encode(labels), return_inverse=True)
+    def _describe_classes(self, problem: Problem, weights: Array | None) -> None:
+        numbers, classes = np.unique(problem.labels, return_inverse=True)
+        if weights is not None and np.ptp(classes[weights > 0]) == 0:
+            raise ValueError(self._one_class_left)
         self.class_weight_ = self._weigh_classes(problem, self.class_weight, numbers, classes)
 
     def predict(self, X: Rows) -> Array:
         """A tie goes to the first of classes_, or with break_ties to the more confident."""
         if self.break_ties and self.decision_function_shape == "ovo":
             raise ValueError("break_ties must be False when decision_function_shape is 'ovo'")
-        scores = self._class_scores(X)
+        return self._predict(X, "class_scores", then=self._winners)
+
+    def _winners(self, scores: Array) -> Array:
+        scores = self._in_order(scores)
         best: Array = np.argmax(scores if self.break_ties else np.rint(scores, out=scores), axis=1)
         return self.classes_[best]
 
@@ -44,7 +46,7 @@ class PairwiseClassifier(BaseClassifier):
         if self._fitted.classes > 2 and self.decision_function_shape == "ovr":
             return self._class_scores(X)
         pairs, signs = self._pairs()
-        values: Array = self._predict(X, "values")[:, pairs] * (signs * self._sign)
+        values = self._predict(X, "values", then=lambda found: found[:, pairs] * signs * self._sign)
         return values[:, 0] if len(pairs) == 1 else values
 
     @property

@@ -1,19 +1,28 @@
 """From an estimator's parameters to the library's options. The library checks their ranges."""
 
 from collections.abc import Mapping
+from datetime import timedelta
 from numbers import Integral, Real
 from typing import Any, TypeVar
 
 import numpy as np
 from sklearn.utils import check_random_state
 
-from circsvm._header import Folds, KernelKind, Option
+from circsvm._header import Folds, KernelKind, Option, Type
 
 Value = TypeVar("Value")
 
 LARGEST_SEED = 2**31 - 2
 KERNELS = {kind.name.lower().replace("polynomial", "poly"): kind for kind in KernelKind}
-FOLDS = {None: Folds.USUAL_FOLDS, "blocked": Folds.BLOCKED_FOLDS, "shuffled": Folds.SHUFFLED_FOLDS}
+METHODS = {
+    "csvm": Type.CIRCULAR,
+    "binary_relevance": Type.BINARY_RELEVANCE,
+    "adjacent": Type.CIRCULAR_ADJACENT,
+    "regression": Type.CIRCULAR_SVR,
+    "one_vs_one": Type.C_SVC,
+    "one_vs_all": Type.ONE_VS_ALL,
+}
+FOLDS = {kind.name.lower().removesuffix("_folds"): kind for kind in Folds if kind}
 
 
 def one_of(choices: Mapping[Any, Value], name: str, value: object) -> Value:
@@ -53,6 +62,11 @@ def flag(name: str, value: Any) -> bool:
     return bool(value)
 
 
+def span(name: str, value: Any) -> float:
+    """A timedelta, or a number of seconds or rows."""
+    return float(value.total_seconds()) if isinstance(value, timedelta) else number(name, value)
+
+
 def step_limit(name: str, value: Any) -> int:
     """To the library, no limit is 0."""
     limit = whole_number(name, value, -1)
@@ -89,10 +103,13 @@ PARAMETERS: dict[str, tuple[Any, Any]] = {
     "max_iter": (Option.STEP_LIMIT, step_limit),
     "period": (Option.PERIOD, number),
     "sectors": (Option.SECTORS, number),
+    "scale": (Option.SCALE, flag),
+    "wrap": (Option.WRAP, flag),
+    "gap": (Option.GAP, span),
     "folds": (Option.FOLDS, fold_kind),
     "random_state": (Option.SEED, seed),
 }
-MAY_BE_NONE = ("period", "sectors", "folds", "random_state")  # Then the library chooses.
+MAY_BE_NONE = ("period", "sectors", "folds", "gap", "random_state")  # Then the library chooses.
 
 
 def options_for(parameters: Mapping[str, Any]) -> dict[int, float]:

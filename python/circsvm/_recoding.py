@@ -31,14 +31,13 @@ def refusal(count: int, cause: str) -> ValueError:
     )
 
 
-def ranks_of_list(y: Array, count: int, ring: RingLike) -> Codec | None:
-    listed = Ring.given(np.empty(0), ring, None)
+def ranks_of_list(y: Array, count: int, ring: RingLike, period: float | None) -> Codec | None:
+    listed = Ring.given(np.empty(0), ring, period)
     labels = listed.codec.decode(listed.numbers)
     if isinstance(listed.codec, Numbers) and np.isin(np.unique(y), labels).all():
         return None
     if count == len(labels):
-        period = listed.codec.period if isinstance(listed.codec, Words) else 0
-        return Words.in_order(np.argsort(np.argsort(labels)), period)
+        return Words.in_order(np.argsort(np.argsort(labels)), listed.period or 0)
     if y.min() == 0:
         raise refusal(count, f"ring= has {len(labels)}, so it is not known which they are")
     return None
@@ -62,9 +61,11 @@ def ranks_of_angles(y: Array, count: int, period: float, sectors: int | None) ->
     return None
 
 
-def codec_if_recoded(y: Any, ring: RingLike, period: Any, sectors: int | None) -> Codec | None:
+def codec_if_recoded(
+    y: Any, ring: RingLike, period: Any, sectors: int | None, wraps: bool
+) -> Codec | None:
     if not (count := count_ranks(y)):
         return None
     if ring is not None:
-        return ranks_of_list(y, count, ring)
-    return ranks_of_angles(y, count, period, sectors) if period else None
+        return ranks_of_list(y, count, ring, period)
+    return ranks_of_angles(y, count, period, sectors) if period and not wraps else None

@@ -1,5 +1,6 @@
 """One of the library's rings, with the labels that the user has for its classes."""
 
+from ctypes import byref
 from typing import Any
 
 import numpy as np
@@ -7,20 +8,38 @@ import numpy as np
 from circsvm._context import Context
 from circsvm._header import Score, lib
 from circsvm._labels import Codec, RingLike, ring_codec
-from circsvm._native import Array, as_doubles, make_options, per_row, ring_labels
+from circsvm._native import (
+    Array,
+    Model,
+    Predictions,
+    as_doubles,
+    make_options,
+    per_row,
+    ring_labels,
+)
 from circsvm._parameters import options_for
+
+# The prediction that a score needs, where it is not the label.
+SCORED_BY = {
+    Score.ANGULAR_ERROR: "angles",
+    Score.CIRCULAR_CRPS: "probabilities",
+    Score.ARC_COVERAGE: "arcs",
+    Score.ARC_WIDTH: "arcs",
+}
 
 
 def as_share(score: int, value: Any) -> Any:
     """The library gives percentages."""
-    return value / 100 if score in (Score.ACCURACY, Score.LARGE_ERRORS) else value
+    return (
+        value / 100 if score in (Score.ACCURACY, Score.LARGE_ERRORS, Score.ARC_COVERAGE) else value
+    )
 
 
 class Ring:
-    """`handle` is a Handle, or the address of a ring that belongs to `owner`."""
+    """`handle` is a Handle, or the address of a ring that belongs to `model`."""
 
-    def __init__(self, handle: Any, codec: Codec, owner: object = None) -> None:
-        self.handle, self.owner = handle, owner
+    def __init__(self, handle: Any, codec: Codec, model: Model | None = None) -> None:
+        self.handle, self.model = handle, model
         self.numbers = ring_labels(handle)
         self.codec = codec.holding(self.numbers)
         self.period: float | None = lib.csvm_ring_period(handle) or None
@@ -31,7 +50,7 @@ class Ring:
     ) -> "Ring":
         if ring is None and period is None:
             raise ValueError("give ring= or period=: a test set may lack some of the classes")
-        context, codec = Context(), ring_codec(ring, labels)
+        context, codec = Context(), ring_codec(ring, labels, period)
         options = make_options(context, options_for({"period": period, "sectors": sectors}))
         codec.set_ring(context, options)
         return cls(context.make(lib.csvm_ring_new, lib.csvm_ring_free, options, None), codec)
@@ -47,23 +66,22 @@ class Ring:
             raise ValueError(f"{strays} row(s) have a label that is not on the ring")
         return places
 
-    def score(self, score: int, y_true: Any, found: Array, weights: Any = None) -> float:
-        """`found` has the library's numbers for labels."""
+    def score(self, score: int, truth: Array, found: Array, weights: Any = None) -> float:
+        """Takes the library's numbers for labels. `found` is what SCORED_BY says."""
         if score == Score.ANGULAR_ERROR and not self.period:
             raise ValueError("an angular error needs a period")
-        truth = per_row("y", self.codec.encode(np.ravel(y_true)), len(found))
-        if weights is None:
-            return self._plain_score(score, truth, found)
-        # Each score is a mean, so rows of equal weight can be scored together.
-        weights = as_doubles(per_row("sample_weight", weights, len(truth)))
-        levels, counts = np.unique(weights, return_counts=True)
-        sets = np.split(np.argsort(weights), np.cumsum(counts)[:-1])
-        means = [self._plain_score(score, truth[rows], found[rows]) for rows in sets]
-        return float(np.average(means, weights=levels * counts))
-
-    def _plain_score(self, score: int, truth: Array, found: Array) -> float:
-        scores = Context().make(lib.csvm_scores_for_ring, lib.csvm_scores_free, self.handle)
-        lib.csvm_scores_add(scores, len(truth), as_doubles(truth), as_doubles(found), None)
-        if strays := lib.csvm_scores_get(scores, Score.ROWS_OFF_RING):
-            raise ValueError(f"{strays:.0f} row(s) have a label that is not on the ring")
+        truth = as_doubles(per_row("y", truth, len(found)))
+        if weights is not None:
+            weights = as_doubles(per_row("sample_weight", weights, len(truth)))
+        make = lib.csvm_scores_new if self.model else lib.csvm_scores_for_ring
+        scores = Context().make(
+            make, lib.csvm_scores_free, self.model.handle if self.model else self.handle
+        )
+        wanted = SCORED_BY.get(score, "labels")
+        given = {"labels": truth, wanted: as_doubles(found)}
+        lib.csvm_scores_add_predictions(
+            scores, len(truth), truth, weights, byref(Predictions(**given))
+        )
+        if lib.csvm_scores_get(scores, Score.ROWS_OFF_RING):
+            raise ValueError("some rows have a label that is not on the ring")
         return float(as_share(score, lib.csvm_scores_get(scores, score)))

@@ -2,12 +2,14 @@
 
 from typing import Any
 
+import numpy as np
+
 from circsvm._base import BaseSVM
 from circsvm._header import Type, lib
 from circsvm._labels import Codec, Words, codec_of_model
 from circsvm._native import FilePath, Model, ring_labels
-from circsvm._parameters import KERNELS, name_of
-from circsvm.circular import METHODS, CircularSVC, CircularSVR
+from circsvm._parameters import KERNELS, METHODS, name_of
+from circsvm.circular import CircularSVC, CircularSVR
 from circsvm.svm import SVC, SVR, NuSVC, NuSVR, OneClassSVM
 
 PLAIN = {estimator._type: estimator for estimator in (SVC, NuSVC, OneClassSVM, SVR, NuSVR)}
@@ -40,17 +42,19 @@ def recorded_parameters(model: Model, codec: Codec) -> dict[str, Any]:
 
 
 def load_model(path: FilePath) -> Any:
-    """A fitted estimator of the model's type, whose column j is the file's feature j + 1.
+    """A fitted estimator of the model's type.
 
+    A table's model finds a DataFrame's columns by name. For any other, column j is feature j + 1.
     A file does not record C or the training rows, so set the parameters anew before any refit.
     """
     model = Model.load(path)
-    if lib.csvm_model_column(model.handle, 0):
-        raise ValueError(f"{path} was trained on a table, and needs one: use svm-predict")
     codec = codec_of_model(model)
     estimator = estimator_for(model, codec)
     estimator._codec = codec
     estimator._adopt(model)
+    if model.columns:
+        estimator.feature_names_in_ = np.array(list(dict.fromkeys(model.columns[1:])), object)
+        estimator.n_features_in_ = len(estimator.feature_names_in_)
     known = recorded_parameters(model, codec)
     parameters = estimator.get_params()
     return estimator.set_params(**{name: known[name] for name in known if name in parameters})

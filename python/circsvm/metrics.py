@@ -6,18 +6,20 @@ from typing import Any
 import numpy as np
 from sklearn.pipeline import Pipeline
 
-from circsvm._header import Score
+from circsvm._header import Score, constant
 from circsvm._labels import RingLike
 from circsvm._native import Rows
+from circsvm._on_ring import RingEstimator
 from circsvm._ring import Ring
-from circsvm.circular import RingEstimator
 
 
 def measure(
     score: int, y_true: Any, y_pred: Any, ring: RingLike, period: float | None, sectors: int | None
 ) -> float:
     made = Ring.given(np.ravel(y_true), ring, period, sectors)
-    return made.score(score, y_true, made.codec.encode(np.ravel(y_pred)))
+    return made.score(
+        score, made.codec.encode(np.ravel(y_true)), made.codec.encode(np.ravel(y_pred))
+    )
 
 
 def circular_mae(
@@ -49,6 +51,44 @@ def angular_error(y_true: Any, y_pred: Any, *, period: float) -> float:
     return measure(Score.ANGULAR_ERROR, y_true, y_pred, None, period, None)
 
 
+def circular_crps(
+    y_true: Any, y_proba: Any, classes: Any, *, ring: RingLike = None, period: float | None = None
+) -> float:
+    """The continuous ranked probability score: in the labels' unit with a period, else in steps.
+
+    `classes` names the columns of `y_proba`, as the estimator's classes_ does.
+    """
+    y_true, y_proba, classes = np.ravel(y_true), np.asarray(y_proba), np.ravel(classes)
+    made = Ring.given(classes, ring, period, len(classes) if ring is None else None)
+    centres, truth = made.codec.encode(classes), made.codec.encode(y_true)
+    if made.period:  # The score is the same wherever the first sector is centred.
+        centres, truth = centres - centres[0], truth - centres[0]
+    places = made.places(centres)
+    if y_proba.shape[1:] != classes.shape or len(set(places)) < len(classes):
+        raise ValueError("y_proba needs a column for each of `classes`, which must all differ")
+    in_ring_order = np.zeros((len(y_proba), len(made.numbers)))
+    in_ring_order[:, places] = y_proba
+    return made.score(Score.CIRCULAR_CRPS, truth, in_ring_order)
+
+
+def arc_coverage(
+    y_true: Any,
+    arcs: Any,
+    *,
+    ring: RingLike = None,
+    period: float | None = None,
+    sectors: int | None = None,
+) -> float:
+    """The share of rows within their arc from predict_arc. Give `sectors` if it ends in those."""
+    y_true, arcs = np.ravel(y_true), np.asarray(arcs)
+    if arcs.shape[1:] != (2,):
+        raise ValueError(f"arcs needs a first and a last label in each row, not {arcs.shape}")
+    finest = constant("CSVM_LARGEST_RING") if ring is None else None
+    made = Ring.given(y_true, ring, period, sectors or finest)
+    ends = made.codec.encode(arcs.ravel()).reshape(-1, 2)
+    return made.score(Score.ARC_COVERAGE, made.codec.encode(y_true), ends)
+
+
 def unwrap(estimator: Any, X: Rows) -> tuple[RingEstimator, Rows]:
     """The circular estimator within pipelines and searches, and the rows as it gets them."""
     while not isinstance(estimator, RingEstimator):
@@ -76,3 +116,4 @@ class Scorer:
 neg_circular_mae = Scorer(Score.CIRCULAR_MAE)
 neg_large_errors = Scorer(Score.LARGE_ERRORS)
 neg_angular_error = Scorer(Score.ANGULAR_ERROR)
+neg_circular_crps = Scorer(Score.CIRCULAR_CRPS)

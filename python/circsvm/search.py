@@ -1,9 +1,8 @@
 """The library's grid search, as an estimator."""
 
-import itertools
-import warnings
 from collections.abc import Iterable, Sequence
-from ctypes import byref, c_double, c_size_t
+from ctypes import byref, c_double
+from datetime import timedelta
 from numbers import Integral
 from typing import Any, ClassVar
 
@@ -17,39 +16,52 @@ from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
 from circsvm._base import BaseSVM, Estimator, Problem
-from circsvm._context import Handle
-from circsvm._header import Option, PointState, Score, lib, struct
-from circsvm._native import Array, Rows, as_doubles
-from circsvm._parameters import one_of, options_for
+from circsvm._context import Handle, warn
+from circsvm._header import Option, PointState, Score, Trait, lib, struct
+from circsvm._native import Array, Rows, as_doubles, count_rows
+from circsvm._on_ring import RingEstimator
+from circsvm._parameters import name_of, one_of, options_for
 from circsvm._ring import as_share
-from circsvm.circular import RingEstimator
 
-METRICS = {
-    "accuracy": Score.ACCURACY,
-    "circular-mae": Score.CIRCULAR_MAE,
-    "large-errors": Score.LARGE_ERRORS,
-    "angular-error": Score.ANGULAR_ERROR,
-    "mse": Score.SQUARED_ERROR,
-}
-AxisValues = struct("csvm_axis_values")
+METRICS = {name.decode(): score for score in Score if (name := lib.csvm_score_name(score))}
 AXES = ("C", "gamma", "epsilon")  # The library's, after that of types.
-USUAL_COSTS = 2.0 ** np.arange(-5, 16, 2)
-USUAL_GAMMAS = 2.0 ** np.arange(-15, 4, 2)
+USUAL_FOLDS = 5
+AxisValues, Split = struct("csvm_axis_values"), struct("csvm_split")
 
 
-def fold_of_each_row(splits: Iterable[tuple[Array, Array]]) -> Array:
-    trains, tests = zip(*splits, strict=True)
-    held_out = np.concatenate(tests)
-    is_partition = np.array_equal(np.sort(held_out), np.arange(len(held_out))) and all(
-        len(np.union1d(train, test)) == len(train) + len(test) == len(held_out)
-        for train, test in zip(trains, tests, strict=True)
+def usual_values(options: Handle, name: str) -> Array | None:
+    """svm-grid's, where the type and the kernel use this parameter."""
+    kind, kernel = (int(lib.csvm_options_get(options, key)) for key in (Option.TYPE, Option.KERNEL))
+    is_used = {
+        "C": lib.csvm_type_has(kind, Trait.USES_COST),
+        "gamma": lib.csvm_kernel_has(kernel, Trait.USES_GAMMA),
+    }
+    exponents = np.empty(3)
+    if not (is_used.get(name) and lib.csvm_grid_usual_exponents(1 + AXES.index(name), exponents)):
+        return None
+    first, last, step = exponents
+    return 2.0 ** np.arange(first, last + step / 2, step)
+
+
+def set_splits(problem: Problem, splits: Iterable[tuple[Any, Any]], rows: int) -> int:
+    """Returns their number. The data may lack some of X's rows, and have them in another order."""
+    own = problem.of_its_rows(np.arange(rows))
+    positions = np.full(rows, -1)
+    positions[own] = np.arange(len(own))
+    made = []
+    for sides in splits:
+        train, test = ((at := positions[side])[at >= 0].astype(np.uintp) for side in sides)
+        made.append(Split(train=train, test=test, train_count=len(train), test_count=len(test)))
+    problem.context.call(
+        lib.csvm_data_set_splits, problem.data, (Split * len(made))(*made), len(made)
     )
-    if not is_partition:
-        raise ValueError(
-            "cv must hold out each row once and train on all the others; use folds='blocked' for"
-            " a time series, or GridSearchCV"
-        )
-    return np.repeat(np.arange(len(tests)), list(map(len, tests)))[np.argsort(held_out)]
+    return len(made)
+
+
+def ranks_of(scores: list[float], states: list[int]) -> Array:
+    """A point that did not converge ranks below all that did."""
+    by_score = rankdata(-np.nan_to_num(scores, nan=-np.inf), "min")
+    return np.asarray(rankdata(np.multiply(states, len(scores)) + by_score, "min"), np.int32)
 
 
 def delegated(name: str) -> Any:
@@ -66,14 +78,17 @@ class SVMSearchCV(MetaEstimatorMixin, Estimator):
 
     C, gamma, epsilon: the values to try. The first two default to svm-grid's, where the estimator
         uses them, and epsilon to the estimator's own.
-    cv: the number of folds, or a splitter that holds out each row once, such as GroupKFold.
-    folds: "blocked" for a time series. The default is "shuffled", and stratified by class.
-    metric: "accuracy", "circular-mae", "large-errors", "angular-error" or "mse". The default is
-        the angular error with a period, the circular MAE with a ring, else accuracy or "mse".
-    random_state: for other shuffles than svm-grid's.
+    cv: the number of folds, any splitter, such as TimeSeriesSplit, or a list of (train, test).
+    folds: how a number of folds is cut: "blocked", "shuffled" or "forward". By default they are
+        contiguous for a circular type or an encoded frame, and otherwise shuffled and stratified.
+    gap: between the training and test rows of such folds: a number of rows, or a timedelta.
+    metric: "accuracy", "circular-mae", "large-errors", "angular-error", "crps" or "mse". The
+        default is the angular error with a period, the circular MAE with a ring, else accuracy or
+        "mse".
+    random_state: asks for shuffled folds, and seeds them.
 
     As in GridSearchCV, errors are negated in best_score_ and cv_results_. A score is over all the
-    held-out rows, and a tie goes to the smallest C, then the smallest gamma.
+    held-out rows. The best point is the one that svm-grid would choose.
     """
 
     __metadata_request__fit: ClassVar = {"groups": True}
@@ -88,13 +103,12 @@ class SVMSearchCV(MetaEstimatorMixin, Estimator):
         epsilon: Sequence[float] | Array | None = None,
         cv: Any = 5,
         folds: str | None = None,
+        gap: float | timedelta | None = None,
         metric: str | None = None,
         refit: bool = True,
         random_state: Any = None,
     ) -> None:
-        self.estimator, self.C, self.gamma, self.epsilon = estimator, C, gamma, epsilon
-        self.cv, self.folds, self.metric = cv, folds, metric
-        self.refit, self.random_state = refit, random_state
+        self._keep(locals())
 
     def fit(
         self, X: Rows, y: Any = None, sample_weight: Any = None, groups: Any = None
@@ -103,33 +117,29 @@ class SVMSearchCV(MetaEstimatorMixin, Estimator):
         if not isinstance(self.estimator, BaseSVM):
             raise TypeError("the estimator must be circsvm's; a Pipeline goes around the search")
         self.__dict__.pop("best_estimator_", None)
-        axes, trial = self._axes(), clone(self.estimator)
-        count, fold_groups = 5 if self.cv is None else self.cv, groups
-        if not isinstance(count, Integral):
-            fold_groups = fold_of_each_row(check_cv(self.cv).split(X, y, groups))
-            count = fold_groups.max() + 1
-        problem = trial._pose(X, y, sample_weight, fold_groups)  # It must outlive the grid.
-        self._keep_results(axes, self._run(problem, axes, max(count, 0)))
-        self.n_features_in_ = trial.n_features_in_
-        if hasattr(trial, "feature_names_in_"):
-            self.feature_names_in_ = trial.feature_names_in_
+        trial = clone(self.estimator)
+        problem = trial._pose(X, y, sample_weight, groups)  # It must outlive the grid.
+        if self.cv is None or isinstance(self.cv, Integral):
+            self.n_splits_ = USUAL_FOLDS if self.cv is None else max(int(self.cv), 0)
+        else:
+            splits = check_cv(self.cv).split(X, y, groups)
+            self.n_splits_ = set_splits(problem, splits, count_rows(X))
+        axes = self._axes(problem.options)
+        self._keep_results(axes, self._run(problem, axes))
+        for name in {"n_features_in_", "feature_names_in_"} & vars(trial).keys():
+            setattr(self, name, getattr(trial, name))
         if self.refit:
             best = clone(self.estimator).set_params(**self.best_params_)
             if isinstance(best, RingEstimator) and best.folds is None:
-                best.set_params(folds=self.folds)
+                best.set_params(folds=self.folds, gap=self.gap if best.gap is None else best.gap)
             self.best_estimator_ = best._train(best._pose(X, y, sample_weight, groups))
         return self
 
-    def _axes(self) -> dict[str, Array]:
-        parameters = self.estimator.get_params()
-        has_gamma = self.estimator.kernel in ("poly", "rbf", "sigmoid")
-        usual = {
-            "C": USUAL_COSTS if "C" in parameters else None,
-            "gamma": USUAL_GAMMAS if has_gamma else None,
-        }
-        axes = {}
+    def _axes(self, options: Handle) -> dict[str, Array]:
+        parameters, axes = self.estimator.get_params(), {}
         for name in AXES:
-            values = usual.get(name) if getattr(self, name) is None else getattr(self, name)
+            given = getattr(self, name)
+            values = usual_values(options, name) if given is None else given
             if values is None:
                 continue
             axes[name] = np.unique(as_doubles(values))
@@ -137,49 +147,48 @@ class SVMSearchCV(MetaEstimatorMixin, Estimator):
                 raise ValueError(f"{name} has no values, or is no parameter of {self.estimator!r}")
         return axes
 
-    def _run(self, problem: Problem, axes: dict[str, Array], folds: int) -> Handle:
+    def _run(self, problem: Problem, axes: dict[str, Array]) -> Handle:
         context = problem.context
-        settings = {
-            **options_for({"random_state": self.random_state, "folds": self.folds}),
-            Option.PROBABILITY: 0,
-        }
+        cutting = {name: getattr(self, name) for name in ("folds", "gap", "random_state")}
+        settings = {**options_for(cutting), Option.PROBABILITY: 0}
         for option, value in settings.items():
             context.call(lib.csvm_options_set, problem.options, option, value)
         lists = (AxisValues * (1 + len(AXES)))()
         for name, values in axes.items():
             lists[1 + AXES.index(name)] = AxisValues(values=values, count=len(values))
-        arguments = problem.data, problem.options, folds, lists
+        arguments = problem.data, problem.options, self.n_splits_, lists
         grid = context.make(lib.csvm_grid_new, lib.csvm_grid_free, *arguments)
         if self.metric is not None:
             context.call(lib.csvm_grid_set_metric, grid, one_of(METRICS, "metric", self.metric))
         chains = np.arange(lib.csvm_grid_chains(grid), dtype=np.uintp)
-        context.call(lib.csvm_grid_run, grid, chains.ctypes.data, len(chains))
+        context.call(lib.csvm_grid_run, grid, chains, len(chains))
         return grid
 
     def _keep_results(self, axes: dict[str, Array], grid: Handle) -> None:
         metric = Score(lib.csvm_grid_metric(grid))
+        sign = -1 if lib.csvm_score_is_error(metric) else 1
+        shape = [len(axes.get(name, [0])) for name in AXES]
         points, scores, states = [], [], []
-        for at in itertools.product(*(range(len(axes.get(name, [0]))) for name in AXES)):
+        for at in np.ndindex(*shape):
             score = c_double(np.nan)
-            states.append(lib.csvm_grid_score(grid, (c_size_t * 4)(0, *at), byref(score)))
-            scores.append(
-                as_share(metric, score.value if metric == Score.ACCURACY else -score.value)
-            )
+            states.append(lib.csvm_grid_score(grid, np.array((0, *at), np.uintp), byref(score)))
+            scores.append(as_share(metric, sign * score.value))
             points.append({name: float(axes[name][at[AXES.index(name)]]) for name in axes})
         if np.isnan(scores).all():
             raise ValueError("every point failed: its numbers overflow")
         if troubled := len(states) - states.count(PointState.DONE):
             message = f"{troubled} point(s) did not converge, or overflowed and have no score"
-            warnings.warn(message, ConvergenceWarning, stacklevel=3)
-        ranks = rankdata(-np.nan_to_num(scores, nan=-np.inf), "min").astype(np.int32)
+            warn(message, ConvergenceWarning)
+        best = np.zeros(1 + len(AXES), np.uintp)
+        lib.csvm_grid_best(grid, best)
         self.cv_results_ = {
             "params": points,
             **{f"param_{name}": np.array([point[name] for point in points]) for name in axes},
             "mean_test_score": np.array(scores),
-            "rank_test_score": ranks,
+            "rank_test_score": ranks_of(scores, states),
         }
-        self.metric_ = next(name for name in METRICS if METRICS[name] == metric)
-        self.best_index_ = int(np.argmin(ranks))
+        self.metric_ = name_of(METRICS, metric)
+        self.best_index_ = int(np.ravel_multi_index(tuple(best[1:].astype(int)), shape))
         self.best_params_, self.best_score_ = points[self.best_index_], scores[self.best_index_]
 
     predict = delegated("predict")
@@ -187,6 +196,8 @@ class SVMSearchCV(MetaEstimatorMixin, Estimator):
     predict_angle = delegated("predict_angle")
     predict_arc = delegated("predict_arc")
     decision_function = delegated("decision_function")
+    predict_log_proba = delegated("predict_log_proba")
+    transform_to_plane = delegated("transform_to_plane")
     save = delegated("save")
 
     @available_if(lambda self: hasattr(self.estimator, "score"))

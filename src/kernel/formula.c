@@ -87,21 +87,32 @@ static double distance_roundings(const struct kernel_formula *formula, double no
     return 1 + formula->gamma * sqrt(norm) / 2;
 }
 
+static double same(double g)
+{
+    return g;
+}
+
+static double square(double g)
+{
+    return g * g;
+}
+
 static const struct kernel_traits KERNELS[] = {
     [CSVM_LINEAR] = {"linear", .is_linear = true, .value = linear, size_of_norm, linear_roundings},
     [CSVM_POLYNOMIAL] = {"polynomial", .has_gamma = true, .has_coef0 = true, .has_degree = true,
                          .value = polynomial, polynomial_size, polynomial_roundings},
     [CSVM_RBF] = {"rbf", .has_gamma = true, .is_stationary = true, .value = rbf, size_of_one,
-                  bounded_roundings},
+                  bounded_roundings, same, CSVM_LAPLACIAN},
     [CSVM_SIGMOID] = {"sigmoid", .has_gamma = true, .has_coef0 = true, .value = sigmoid,
                       size_of_one, bounded_roundings},
     [CSVM_PRECOMPUTED] = {"precomputed", .is_precomputed = true, .size = size_of_norm,
                           stored_roundings},
     [CSVM_EXPONENTIAL] = {"exponential", .has_gamma = true, .is_stationary = true, .is_added = true,
-                          .measure = SQUARED_DISTANCE, exponential, size_of_one,
-                          distance_roundings},
+                          .measure = SQUARED_DISTANCE, exponential, size_of_one, distance_roundings,
+                          square, CSVM_EXPONENTIAL},
     [CSVM_LAPLACIAN] = {"laplacian", .has_gamma = true, .is_stationary = true, .is_added = true,
-                        .measure = MANHATTAN_DISTANCE, laplacian, size_of_one, distance_roundings},
+                        .measure = MANHATTAN_DISTANCE, laplacian, size_of_one, distance_roundings,
+                        same, CSVM_LAPLACIAN},
 };
 
 const struct kernel_traits *kernel_traits(int kind)
@@ -137,6 +148,22 @@ double kernel_value(const struct kernel_formula *formula, struct row a, struct r
 double kernel_size(const struct kernel_formula *formula, double norm)
 {
     return KERNELS[formula->kind].size(formula, norm);
+}
+
+double kernel_reach(const struct kernel_formula *formula, double value)
+{
+    return KERNELS[formula->kind].reach(fmax(-log(value), 0) / formula->gamma);
+}
+
+/* Rounding moves a point by a fraction of its length, which is here measured in widths of the
+ * kernel. */
+double kernel_difference_error(const struct kernel_formula *formula, enum precision precision,
+                               double norm)
+{
+    double widths = kernel_expands_distance(traits_of_kernel(formula))
+                        ? sqrt(formula->gamma * norm)
+                        : formula->gamma * sqrt(norm);
+    return (precision == SINGLE ? FLT_EPSILON : DBL_EPSILON) / 4 * (4 + widths);
 }
 
 double kernel_error(const struct kernel_formula *formula, enum precision precision, double norm,

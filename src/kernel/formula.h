@@ -22,6 +22,11 @@ struct kernel_traits {
      * in roundings, if a measure has this many terms. */
     double (*size)(const struct kernel_formula *formula, double norm);
     double (*roundings)(const struct kernel_formula *formula, double norm, double terms);
+    /* For a kernel that is exp(-gamma g(distance)), and NULL for others: the distance at which g
+     * has this value. The distance is the Manhattan one if that is the measure, and else the
+     * squared. */
+    double (*reach)(double g);
+    csvm_kernel form_on_distance; /* whose vector form gives this kernel from that distance */
 };
 
 /* NULL for a number that is no kernel. */
@@ -55,5 +60,11 @@ double kernel_size(const struct kernel_formula *formula, double norm);
  * the precision cannot hold the values. */
 double kernel_error(const struct kernel_formula *formula, enum precision precision, double norm,
                     double terms);
+
+/* For a kernel that has a reach: the distance beyond which its values are less than this one, */
+double kernel_reach(const struct kernel_formula *formula, double value);
+/* and the error of a value, as a fraction of it, when the distance is summed from differences. */
+double kernel_difference_error(const struct kernel_formula *formula, enum precision precision,
+                               double norm);
 
 #endif

@@ -152,6 +152,9 @@ bool matrix_overflows(const struct matrix *matrix)
 double matrix_error(const struct matrix *matrix, enum precision precision)
 {
     const struct store *store = matrix->store;
+    if (matrix->locality)
+        return kernel_difference_error(&matrix->formula, precision,
+                                       store->typed[SINGLE].points.largest_norm);
     double norm = store->ordinary_norm;
     if (precision == DOUBLE) /* a norm that overflowed a float says nothing */
         norm = isfinite(store->typical_norm) ? store->typical_norm

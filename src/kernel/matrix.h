@@ -10,6 +10,8 @@
 struct matrix {
     struct store *store;
     struct kernel_formula formula;
+    struct locality *locality; /* see matrix_localise() */
+    double negligible;         /* then the most that matrix_add may leave out of a sum */
 };
 
 /* What `rows` views is borrowed. For the cache's sake, a sub-problem's points should lie in a few
@@ -48,6 +50,17 @@ struct feature_space {
 
 /* NULL for any other kernel. */
 const struct feature_space *matrix_features(const struct matrix *matrix);
+
+/* If the kernel is so narrow that it pays, makes this copy of a matrix, for one thread's use, skip
+ * the values between distant points. Returns the positions in `points` in an order that keeps
+ * neighbours together, or else NULL. All lists of points must then be in that order, not rising. */
+const uint32_t *matrix_localise(struct matrix *matrix, const uint32_t *points, size_t count);
+/* Undoes it, and frees the order. */
+void matrix_drop_locality(struct matrix *matrix);
+
+/* For a localised matrix, and at least one weight w: the largest sum of w K^2 at a sample of the
+ * points, as a fraction of the sum of w. */
+double matrix_local_fraction(const struct matrix *matrix, const struct terms *squares);
 
 /* What the matrix has done so far. No other thread may be using it. */
 struct matrix_counts {

@@ -200,6 +200,8 @@ bool matrix_add(struct matrix *matrix, enum precision precision, const struct te
 {
     if (terms->count == 0)
         return true;
+    if (matrix->locality)
+        return add_near(matrix, precision, terms, targets, count, f);
     struct add_job job = {matrix, &matrix->store->typed[precision], terms, targets, count, f};
     if (matrix_features(matrix))
         return add_linear(&job);

@@ -102,6 +102,8 @@ static void fill_tile(void *argument, size_t item)
 bool matrix_block(struct matrix *matrix, enum precision precision, const uint32_t *points,
                   size_t count, void *block, size_t stride)
 {
+    if (matrix->locality)
+        return block_near(matrix, precision, points, count, block, stride);
     struct block_job job = {matrix, &matrix->store->typed[precision], points, count, block, stride};
     return parallel_for(matrix->store->context, pieces_of(count, tile_points(precision)),
                         matrix_nanoseconds(matrix, (double)(count * count) / 2), fill_tile, &job);

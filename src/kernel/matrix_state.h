@@ -45,4 +45,10 @@ static inline size_t segment_count(const struct store *store, enum precision pre
 /* The calling thread's scratch space, set to the matrix's formula, or NULL on failure. */
 struct worker *matrix_worker(struct matrix *matrix, struct typed_matrix *typed);
 
+/* matrix_add and matrix_block, once the matrix is localised. */
+bool add_near(struct matrix *matrix, enum precision precision, const struct terms *terms,
+              const uint32_t *targets, size_t count, double *const *f);
+bool block_near(struct matrix *matrix, enum precision precision, const uint32_t *points,
+                size_t count, void *block, size_t stride);
+
 #endif

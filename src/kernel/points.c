@@ -177,7 +177,7 @@ static bool fill(csvm_context *context, struct points *points)
     points->table.features = layout->map.count;
     points->table.norms = pool_take(context, &points->storage, count, sizeof(double));
     points->table.measure = layout->kernel->measure;
-    if (points->table.measure != DOT_PRODUCT)
+    if (layout->kernel->is_stationary)
         points->table.unseen = pool_take_zeroed(context, &points->storage, count, sizeof(double));
     if (!context_ok(context))
         return false;
@@ -217,6 +217,22 @@ bool points_borrow(csvm_context *context, struct points *points, const struct la
                                         .end = rows->floats + end * rows->width},
                               .borrowed = simd->linear[SINGLE]};
     return fill(context, points);
+}
+
+void points_read(const struct points *points, size_t point, double *restrict values)
+{
+    const struct point_table *table = &points->table;
+    size_t features = table->features;
+    if (points->borrowed) {
+        points->borrowed->copy(table, point, points->layout->centres, values);
+    } else if (table->starts) {
+        memset(values, 0, features * sizeof *values);
+        for (size_t at = table->starts[point]; at < table->starts[point + 1]; at++)
+            values[table->slots[at]] = real_at(points->precision, table->values, at);
+    } else {
+        for (size_t slot = 0; slot < features; slot++)
+            values[slot] = real_at(points->precision, table->values, point * features + slot);
+    }
 }
 
 void points_free(struct points *points)

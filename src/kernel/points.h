@@ -27,4 +27,19 @@ bool points_borrow(csvm_context *context, struct points *points, const struct la
                    const struct simd *simd, const struct view *rows);
 void points_free(struct points *points);
 
+/* All of a point's values, by slot. */
+void points_read(const struct points *points, size_t point, double *values);
+
+/* One of them, if the points are not borrowed. */
+static inline double points_value(const struct points *points, size_t point, size_t slot)
+{
+    const struct point_table *table = &points->table;
+    if (!table->starts)
+        return real_at(points->precision, table->values, point * table->features + slot);
+    for (size_t at = table->starts[point]; at < table->starts[point + 1]; at++)
+        if (table->slots[at] == slot)
+            return real_at(points->precision, table->values, at);
+    return 0;
+}
+
 #endif

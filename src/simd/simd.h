@@ -81,6 +81,14 @@ struct tile_loops {
                     double *const *sums);
     /* Transposes a square of whole lines. Rows are `stride` bytes apart on both sides. */
     void (*mirror)(const void *from, void *to, size_t stride);
+    /* The box of a tile's lines: the least and the greatest value of each in turn. */
+    void (*bound)(const void *lines, size_t count, void *box);
+    /* A bit for each point of a tile: whether its distance from the box is less than its reach,
+     * which is in the line after its features. */
+    uint64_t (*reach_box)(enum measure measure, const void *lines, size_t features,
+                          const void *box);
+    /* dots[s] = rows[s] . a line of weights */
+    void (*weigh)(void *const *rows, size_t count, const void *weights, double *dots);
 };
 
 /* A small quadratic program. Its arrays are aligned, and `length` fills whole widest vectors. */

@@ -333,4 +333,62 @@ static void combine(void *const *rows, size_t count, size_t outputs, const doubl
         combine_outputs(rows, count, 2, weights, sums);
 }
 
-const struct tile_loops VARIANT(tile_loops) = {pack, unpack, tile_dots, apply, combine, mirror};
+static void bound(const void *lines, size_t count, void *box)
+{
+    for (size_t j = 0; j < count; j++) {
+        const real *line = (const real *)lines + j * TILE_POINTS;
+        vector high = load(line);
+        vector minus_low = -high;
+        UNROLLED
+        for (size_t t = LANES; t < TILE_POINTS; t += LANES) {
+            high = maximum(load(line + t), high);
+            minus_low = maximum(-load(line + t), minus_low);
+        }
+        ((real *)box)[2 * j] = -lane_maximum(minus_low);
+        ((real *)box)[2 * j + 1] = lane_maximum(high);
+    }
+}
+
+INLINE uint64_t reach_run(enum measure measure, const real *lines, size_t features, const real *box)
+{
+    vector sums[RUN_VECTORS] = {0};
+    for (size_t j = 0; j < features; j++, lines += TILE_POINTS) {
+        UNROLLED
+        for (size_t v = 0; v < RUN_VECTORS; v++) {
+            vector x = load(lines + v * LANES);
+            vector outside = maximum(maximum(box[2 * j] - x, x - box[2 * j + 1]), splat(0));
+            sums[v] += measure == SQUARED_DISTANCE ? outside * outside : outside;
+        }
+    }
+    uint64_t near = 0;
+    UNROLLED
+    for (size_t v = 0; v < RUN_VECTORS; v++)
+        near |= lanes_below(sums[v], load(lines + v * LANES)) << v * LANES;
+    return near;
+}
+
+static uint64_t reach_box(enum measure measure, const void *lines, size_t features, const void *box)
+{
+    uint64_t near = 0;
+    for (size_t t = 0; t < TILE_POINTS; t += (size_t)RUN_VECTORS * LANES) {
+        const real *run = (const real *)lines + t;
+        near |= (measure == SQUARED_DISTANCE ? reach_run(SQUARED_DISTANCE, run, features, box)
+                                             : reach_run(MANHATTAN_DISTANCE, run, features, box))
+                << t;
+    }
+    return near;
+}
+
+static void weigh(void *const *rows, size_t count, const void *weights, double *dots)
+{
+    for (size_t s = 0; s < count; s++) {
+        vector sums = {0};
+        UNROLLED
+        for (size_t t = 0; t < TILE_POINTS; t += LANES)
+            sums += load((const real *)rows[s] + t) * load((const real *)weights + t);
+        dots[s] = lane_sum(sums);
+    }
+}
+
+const struct tile_loops VARIANT(tile_loops) = {pack,   unpack, tile_dots, apply, combine,
+                                               mirror, bound,  reach_box, weigh};

@@ -152,6 +152,29 @@ INLINE real lane_sum(vector sums)
     return sums[0];
 }
 
+INLINE real lane_maximum(vector values)
+{
+    UNROLLED
+    for (size_t round = 1; round < LANES; round *= 2)
+        values = maximum(zip_low(values, values), zip_high(values, values));
+    return values[0];
+}
+
+/* A bit for each lane in which a < b. */
+INLINE uint64_t lanes_below(vector a, vector b)
+{
+#if VECTOR_BYTES == 64
+    return BY_PRECISION(_mm512_cmp_ps_mask, _mm512_cmp_pd_mask)(a, b, _CMP_LT_OQ);
+#else
+    vector_bits bits = (vector_bits)(a < b) & ((vector_bits){0} + 1) << lane_numbers();
+    uint64_t mask = 0;
+    UNROLLED
+    for (size_t i = 0; i < LANES; i++)
+        mask |= bits[i];
+    return mask;
+#endif
+}
+
 /* 2^x for x <= 0, within 2 units in the last place; 0 once that is no normal number.
  * With n the whole number nearest x, 2^x = 2^n (1 + r p(r)) for r = x - n, where p is the
  * Chebyshev fit to (2^r - 1) / r on [-1/2, 1/2]. */

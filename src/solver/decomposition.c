@@ -192,6 +192,7 @@ static enum outcome check_stopping(struct solver *solver, double goal)
 enum outcome decompose(struct solver *solver, struct active_set *active, double goal)
 {
     for (size_t round = 1;; round++) {
+        measure_locality(solver, active);
         struct set_plan plan = plan_working_set(solver, active);
         find_violators(solver->violators, solver->problem, active, plan.newcomers);
         solver->work.gradients += active->variable_count;

@@ -11,6 +11,11 @@ enum { MOST_STEPS_IF_UNBOUNDED = 30000000 };
 /* Of the objective: a fall of less is no progress, and an error of more leaves it unknown. */
 static const double LEAST_PROGRESS = 1e-13, MOST_OBJECTIVE_ERROR = 1e-3;
 
+/* In tolerances: what a localised matrix may leave out of one update of f, about how much that
+ * comes to in a run, and how much may gather before f is worked out afresh. */
+static const double NEGLIGIBLE = 1e-3, LEFT_OUT_PER_RUN = 1e-2, MOST_LEFT_OUT = 0.1;
+static const double USUAL_TOLERANCE = 1e-3; /* a run at a larger one is followed by a closer one */
+
 struct solver *solver_open(csvm_context *context, struct matrix *matrix,
                            const struct problem *problem)
 {
@@ -18,8 +23,13 @@ struct solver *solver_open(csvm_context *context, struct matrix *matrix,
     if (!solver)
         return NULL;
     size_t count = problem->point_count;
-    *solver = (struct solver){.context = context, .matrix = matrix, .problem = problem};
-    solver->block = (struct block){context, matrix, problem, matrix_typical_size(matrix)};
+    *solver = (struct solver){.context = context,
+                              .matrix = &solver->own_matrix,
+                              .own_matrix = *matrix,
+                              .problem = problem,
+                              .local_fraction = 1};
+    solver->order = matrix_localise(solver->matrix, problem->points, count);
+    solver->block = (struct block){context, solver->matrix, problem, matrix_typical_size(matrix)};
     if (matrix_features(matrix)) /* for sweeps; seeding takes as long as a tiny problem does */
         solver->random = random_seeded(1);
     solver->all = (struct active_set){.dimensions = problem->dimensions,
@@ -44,6 +54,7 @@ void solver_close(struct solver *solver)
 {
     if (!solver)
         return;
+    matrix_drop_locality(solver->matrix);
     block_free(&solver->block);
     active_set_free(&solver->all);
     free(solver);
@@ -54,6 +65,8 @@ void solver_scale(struct solver *solver, double factor)
     struct active_set *all = &solver->all;
     const double *targets = solver->problem->targets;
     solver->beta_squared *= factor * factor;
+    solver->measured_at *= factor * factor;
+    solver->left_out *= factor;
     for (size_t k = 0; k < all->dimensions; k++) {
         for (size_t p = 0; p < all->point_count; p++) {
             all->f[k][p] = factor * all->f[k][p] + (targets ? (factor - 1) * targets[p] : 0);
@@ -97,14 +110,54 @@ static bool has_step_limit(const struct solver *solver)
            (!is_bounded && solver->steps >= MOST_STEPS_IF_UNBOUNDED);
 }
 
+/* Lists all the variables, point by point in the localised matrix's order. */
+static void list_in_order(struct solver *solver)
+{
+    const struct active_set *all = &solver->all;
+    uint32_t *first_variable = solver->changes.points;
+    for (size_t v = all->variable_count; v-- > 0;)
+        first_variable[all->variables[v].point] = (uint32_t)v;
+    for (size_t i = 0, count = 0; i < all->point_count; i++) {
+        uint32_t point = solver->order[i];
+        for (uint32_t v = first_variable[point];
+             v < all->variable_count && all->variables[v].point == point; v++)
+            solver->listed[count++] = v;
+    }
+}
+
+static enum outcome solve_from_multipliers(struct solver *solver, struct active_set *all)
+{
+    return follow_multipliers(solver, all) ? decompose(solver, all, solver->stopping.tolerance)
+                                           : FAILED;
+}
+
+static enum outcome solve_in_order(struct solver *solver)
+{
+    double tolerance = fmin(solver->stopping.tolerance, USUAL_TOLERANCE);
+    if (solver->left_out > MOST_LEFT_OUT * tolerance)
+        clear_beta(solver);
+    solver->left_out += LEFT_OUT_PER_RUN * tolerance;
+    solver->matrix->negligible = NEGLIGIBLE * tolerance;
+
+    struct active_set ordered;
+    enum outcome outcome = FAILED;
+    list_in_order(solver);
+    if (active_set_shrink(solver->context, &solver->all, solver->listed, solver->all.variable_count,
+                          &ordered)) {
+        outcome = solve_from_multipliers(solver, &ordered);
+        active_set_merge(&solver->all, &ordered, &solver->changes);
+    }
+    active_set_free(&ordered);
+    return outcome;
+}
+
 /* Grants more steps for as long as they lower the objective. */
 static enum outcome solve_all(struct solver *solver)
 {
     solver->set->count = 0;
-    if (!follow_multipliers(solver))
-        return FAILED;
     for (double last = INFINITY;;) {
-        enum outcome outcome = decompose(solver, &solver->all, solver->stopping.tolerance);
+        enum outcome outcome =
+            solver->order ? solve_in_order(solver) : solve_from_multipliers(solver, &solver->all);
         if (outcome != OUT_OF_STEPS || has_step_limit(solver))
             return outcome;
         double objective = objective_of(solver);

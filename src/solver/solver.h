@@ -46,8 +46,8 @@ void solver_close(struct solver *solver);
 /* Multiplies beta and f by `factor`, for a caller who does the same to the multipliers. */
 void solver_scale(struct solver *solver, double factor);
 
-/* Variables come point by point. A solver may be run again on other multipliers or bounds: it keeps
- * f, and pays only for the points whose beta differs. */
+/* Variables come point by point, and every point has some. A solver may be run again on other
+ * multipliers or bounds: it keeps f, and pays only for the points whose beta differs. */
 bool solver_run(struct solver *solver, struct multipliers *multipliers, struct stopping stopping,
                 struct solution *solution);
 

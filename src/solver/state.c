@@ -5,6 +5,8 @@
 /* A sum of multipliers that differs from beta by less than this share of them is the same sum. */
 static const double ROUNDING = 1e-12;
 
+static const double REMEASURED_AFTER = 1.5; /* times as much beta squared */
+
 static void change_beta(struct solver *solver, struct active_set *active, size_t point,
                         const double amount[2])
 {
@@ -83,9 +85,8 @@ bool update_f_outside(struct solver *solver, struct active_set *active,
     return ok;
 }
 
-bool follow_multipliers(struct solver *solver)
+bool follow_multipliers(struct solver *solver, struct active_set *all)
 {
-    struct active_set *all = &solver->all;
     solver->changes.count = 0;
     for (size_t point = 0, v = 0; point < all->point_count; point++) {
         double missing[2] = {-all->beta[0][point], all->dimensions == 2 ? -all->beta[1][point] : 0};
@@ -106,7 +107,7 @@ void clear_beta(struct solver *solver)
 {
     struct active_set *all = &solver->all;
     const double *targets = solver->problem->targets;
-    solver->beta_squared = 0;
+    solver->beta_squared = solver->left_out = 0;
     for (size_t k = 0; k < all->dimensions; k++) {
         for (size_t p = 0; p < all->point_count; p++) {
             all->f[k][p] = targets ? -targets[p] : 0;
@@ -120,7 +121,29 @@ double noise_in_f(const struct solver *solver)
 {
     if (solver->beta_squared <= 0)
         return 0;
-    return matrix_error(solver->matrix, solver->precision) * sqrt(solver->beta_squared);
+    return matrix_error(solver->matrix, solver->precision) *
+           sqrt(solver->local_fraction * solver->beta_squared);
+}
+
+void measure_locality(struct solver *solver, const struct active_set *active)
+{
+    if (!solver->order || solver->precision == DOUBLE ||
+        active->point_count < solver->all.point_count ||
+        solver->beta_squared <= REMEASURED_AFTER * solver->measured_at)
+        return;
+    struct changes *squares = &solver->changes;
+    squares->count = 0;
+    for (size_t p = 0; p < active->point_count; p++) {
+        double square =
+            pow(active->beta[0][p], 2) + (active->dimensions == 2 ? pow(active->beta[1][p], 2) : 0);
+        squares->points[squares->count] = active->points[p];
+        squares->amounts[0][squares->count] = square;
+        squares->count += square > 0;
+    }
+    struct terms terms = {squares->points, squares->count, 1,
+                          (const double *const *)squares->amounts};
+    solver->local_fraction = terms.count > 0 ? matrix_local_fraction(solver->matrix, &terms) : 1;
+    solver->measured_at = solver->beta_squared;
 }
 
 /* The violation falls roughly by a constant factor in each unit of time. */

@@ -16,12 +16,16 @@ enum outcome {
 
 struct solver {
     csvm_context *context;
-    struct matrix *matrix;
+    struct matrix *matrix, own_matrix;
+    const uint32_t *order; /* of the points, if the matrix is localised; else NULL */
     const struct problem *problem;
     struct stopping stopping;
     enum precision precision;
     struct active_set all;
     double beta_squared; /* summed over all points */
+    /* With a localised matrix: the part of that sum which reaches any one point, the sum when that
+     * was measured, and about how much has been left out of f. */
+    double local_fraction, measured_at, left_out;
     size_t steps, most_steps;
     struct work work;
     double first_violation, done;  /* for progress */
@@ -45,13 +49,16 @@ bool update_f_outside(struct solver *solver, struct active_set *active,
                       const struct active_set *child);
 
 /* Makes beta and f those of the caller's multipliers. */
-bool follow_multipliers(struct solver *solver);
+bool follow_multipliers(struct solver *solver, struct active_set *all);
 
 /* Forgets beta and f, so that they are worked out afresh. */
 void clear_beta(struct solver *solver);
 
 /* About how far rounding in the kernel values has moved f. */
 double noise_in_f(const struct solver *solver);
+
+/* Keeps that estimate fresh, when `active` has all the points. Overwrites solver->changes. */
+void measure_locality(struct solver *solver, const struct active_set *active);
 
 bool report_progress(struct solver *solver, double violation);
 

@@ -143,6 +143,20 @@ START_TEST(a_kernel_that_is_not_positive_definite_reaches_a_local_optimum)
 }
 END_TEST
 
+/* Only the few support vectors lie on the boundary. */
+START_TEST(one_class_with_a_tiny_nu_holds_nearly_every_row)
+{
+    struct settings settings = usual_settings(CSVM_ONE_CLASS);
+    settings.nu = pow(10, -4 - 2 * _i);
+    struct sample sample = small_sample(settings.type, 2000);
+    struct predictions found = predict(train(&sample, &settings), &sample);
+    int inliers = 0;
+    for (int row = 0; row < sample.rows; row++)
+        inliers += found.labels[row] > 0;
+    ck_assert_int_ge(inliers, 1970);
+}
+END_TEST
+
 START_TEST(overflow_is_an_error)
 {
     struct settings settings = usual_settings((csvm_type)(_i % TYPES));
@@ -171,5 +185,6 @@ SUITE(extremes)
     tcase_add_loop_test(tests, one_row_per_class_is_learnt, 0, TYPES);
     tcase_add_loop_test(tests, a_kernel_that_is_not_positive_definite_reaches_a_local_optimum, 0,
                         2 * TYPES);
+    tcase_add_loop_test(tests, one_class_with_a_tiny_nu_holds_nearly_every_row, 0, 4);
     tcase_add_loop_test(tests, overflow_is_an_error, 0, 3 * TYPES);
 }

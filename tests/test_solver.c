@@ -178,6 +178,27 @@ START_TEST(shrinking_spares_the_settled_variables)
 }
 END_TEST
 
+/* Each C starts from the last one's solution, scaled up with all that was left out of its f. */
+START_TEST(a_narrow_kernel_costs_a_fraction_along_a_path)
+{
+    struct settings settings = usual_settings(CSVM_C_SVC);
+    settings.gamma = 2000;
+    struct sample sample = draw(6000, 2);
+    struct matrix *matrix = kernel_matrix_of(&sample, &settings, simd_chosen(test_context));
+    struct program *warm = open_program(&sample, matrix, 1);
+    double objective = 0;
+    for (int power = -12; power <= 0; power += 3) {
+        objective = solve(warm, exp2(power), 1e-3);
+        for (size_t v = 0; v < warm->multipliers.count; v++)
+            warm->multipliers.variables[v].alpha *= 8;
+        solver_scale(warm->solver, 8);
+    }
+    struct bill cold = bill_for(&sample, &settings, 1);
+    require_near(objective, cold.solution.objective, 1e-6 * -objective);
+    require_budget(cold, values.computed, 3e7); /* the path included */
+}
+END_TEST
+
 /* On a busy machine, one thread may finish a short job before the other wakes. */
 START_TEST(a_second_thread_computes_kernel_values)
 {
@@ -264,6 +285,7 @@ SUITE(solver)
     tcase_add_test(tests, the_cache_spares_values_that_are_costly);
     tcase_add_loop_test(tests, sweeps_do_most_of_a_wide_linear_problem, 0, 2);
     tcase_add_test(tests, shrinking_spares_the_settled_variables);
+    tcase_add_test(tests, a_narrow_kernel_costs_a_fraction_along_a_path);
     tcase_add_test(tests, a_second_thread_computes_kernel_values);
     tcase_add_loop_test(tests, one_wild_cell_costs_little_and_spoils_nothing, 0, 6);
     tcase_add_test(tests, wild_cells_leave_the_rbf_kernel_in_single_precision);

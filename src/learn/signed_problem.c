@@ -199,6 +199,16 @@ static struct report keep_solution(const struct fit *fit, const struct signed_pr
     return report;
 }
 
+/* One class's decision values are at most the sum of its multipliers, nu times the rows. If that is
+ * below 1, the tolerance is taken as a fraction of it, or it would swamp them. */
+static struct stopping stopping_for(const struct fit *fit, const struct posed *posed, double share)
+{
+    struct stopping stopping = fit_stopping(fit, share);
+    if (is_one_class(fit->options))
+        stopping.tolerance *= fmin(fit->options->nu * posed->room[POSITIVE], 1);
+    return stopping;
+}
+
 static void follow_path(struct fit *fit, struct signed_problem *problem, struct posed *posed,
                         size_t output, double share)
 {
@@ -209,7 +219,7 @@ static void follow_path(struct fit *fit, struct signed_problem *problem, struct 
         if (i > 0)
             fit_warm_start(fit, i, &posed->problem, problem->bounds, 1, &posed->multipliers,
                            solver);
-        if (!solver_run(solver, &posed->multipliers, fit_stopping(fit, share), &solution))
+        if (!solver_run(solver, &posed->multipliers, stopping_for(fit, posed, share), &solution))
             break;
         if (is_nu_svc(fit->options) &&
             !resolve_margin(solver, posed, fit_stopping(fit, share), &solution))

@@ -177,7 +177,6 @@ static void summarise(const struct solver *solver, enum outcome outcome, struct 
         solution->ending = STEP_LIMIT;
     else if (outcome == STALLED || objective_error(solver) > allowed)
         solution->ending = PRECISION_LIMIT;
-    solution->converged = solution->ending == CONVERGED;
     for (size_t group = 0; group < solver->problem->groups; group++)
         solution->rho[group] = equality_multiplier(&solver->all, solver->violators, group);
 }

@@ -33,7 +33,6 @@ struct solution {
     double objective;
     double rho[MOST_GROUPS]; /* each equality's multiplier: u times the gradient where free */
     enum ending ending;
-    bool converged;
     size_t steps; /* all the work since the solver was opened, as so many SMO steps */
     struct work work;
 };

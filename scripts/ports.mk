@@ -57,7 +57,9 @@ wheel-macos: sources needs-macos
 test-wheel: wheel needs-test-wheel
 	@sh tests/wheel_in_fresh_root.sh build/fresh-root dist/circsvm-$(VERSION)-*manylinux*.whl
 
-test-windows: all sources needs-test-windows
+# The models to compare with come from the same flags, since those decide what is fused.
+test-windows: sources needs-test-windows
+	@$(MAKE) build/windows/linux/svm-train BUILD=build/windows/linux
 	@$(MAKE) under-wine $(FOR_WINDOWS) CPPFLAGS="-isystem build/windows/check/src -isystem build/windows/check"
 
 # Windows has no fork, signals, owners or limits, so these suites are for the other systems.

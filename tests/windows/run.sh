@@ -30,6 +30,6 @@ for test in $(wine "$build/run-tests.exe" | tr -d '\r' | grep -vf "$build/skippe
     fi
     cd "$top"
 done
-cd "$CIRCSVM_FOLDER" && sh "$top/tests/windows/same_models.sh" "$top" || failed=$((failed + 1))
+cd "$CIRCSVM_FOLDER" && sh "$top/tests/windows/same_models.sh" "$top" "$build/linux" || failed=$((failed + 1))
 echo "Under Wine: $passed passed, $failed failed"
 [ "$failed" = 0 ] && [ "$passed" -gt 0 ]

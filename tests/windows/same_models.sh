@@ -1,9 +1,9 @@
 #!/bin/sh
-# same_models.sh TOP: the Windows programs, on the PATH, must write the bytes that TOP's do.
+# same_models.sh TOP LINUX: Windows's svm-train, on the PATH, must write the bytes that LINUX's does.
 set -eu
-top=$1 status=0
+top=$1 linux=$2 status=0
 compare() {
-    "$top/svm-train" -q "$@" linux.model 2>/dev/null
+    "$linux/svm-train" -q "$@" linux.model 2>/dev/null
     svm-train -q "$@" windows.model 2>/dev/null
     cmp -s linux.model windows.model || { echo "The models differ: svm-train $*"; status=1; }
 }

@@ -216,7 +216,7 @@ int csvm_code_decode(int size, const double *values)
 csvm_status csvm_scores_new(csvm_context *context, const csvm_model *model, csvm_scores **scores)
 {
     context_begin(context);
-    *scores = scores_new(context, model->decision.type, &model->ring);
+    *scores = scores_new(context, model->decoder.type, &model->ring);
     if (*scores)
         scores_follow_model(*scores, model);
     return context->status;

@@ -222,7 +222,8 @@ const char *csvm_model_word(const csvm_model *model, double label);
  * NULL past the last, and for any other model. */
 const char *csvm_model_column(const csvm_model *model, size_t column);
 
-/* A model's numbers, laid out as LIBSVM's are. They belong to the model. */
+/* A model's numbers, laid out as LIBSVM's are. They belong to the model. If it is the mean of
+ * several kernel expansions, these and the support vectors below are those of the first. */
 typedef struct csvm_model_parts {
     csvm_kernel kernel;
     int degree;

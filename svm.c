@@ -157,7 +157,7 @@ static bool check_model(csvm_context *context, const struct svm_model *model)
     if (model->l < 0 || model->nr_class < (is_circular ? CSVM_SMALLEST_RING : 1) ||
         model->nr_class > (is_circular ? CSVM_LARGEST_RING : MOST_CLASSES) ||
         (type_has(type, CSVM_HAS_CLASSES) && !model->label) ||
-        (outputs_of(type) == PAIRS && !model->nSV))
+        (type_is_by_pairs(type) && !model->nSV))
         return fail(context, CSVM_BAD_INPUT, "the model's classes are missing or out of range");
     return true;
 }
@@ -213,14 +213,13 @@ void svm_get_sv_indices(const struct svm_model *model, int *sv_indices)
 
 int svm_check_probability_model(const struct svm_model *model)
 {
-    struct decision decision = decision_of_model(model);
-    return type_name(model->param.svm_type) && decision_is_calibrated(&decision);
+    struct model_decoder decoder = decoder_of_model(model);
+    return type_name(model->param.svm_type) && decoder_is_calibrated(&decoder);
 }
 
 double svm_get_svr_probability(const struct svm_model *model)
 {
-    int type = model->param.svm_type;
-    if ((type == EPSILON_SVR || type == NU_SVR) && model->probA)
+    if (type_has((csvm_type)model->param.svm_type, CSVM_IS_REGRESSION) && model->probA)
         return model->probA[0];
     fputs("Model doesn't contain information for SVR probability inference\n", stderr);
     return 0;
@@ -229,19 +228,14 @@ double svm_get_svr_probability(const struct svm_model *model)
 static double decode(csvm_context *context, struct pool *pool, const struct svm_model *model,
                      const double *values, double *probabilities)
 {
-    struct decision decision = decision_of_model(model);
-    for (size_t k = 0; k < output_count(decision.type, decision.class_count); k++)
-        if (!isfinite(values[k]))
-            return NAN;
-    size_t predicted = decision_class(&decision, values);
-    if (probabilities && decision_has_probabilities(&decision)) {
-        double *scratch = pool_take(context, pool, probability_scratch(&decision), sizeof(double));
-        if (!scratch)
-            return NAN;
-        predicted = decision_probabilities(&decision, values, scratch, probabilities);
-    }
-    return type_has(decision.type, CSVM_HAS_CLASSES) ? model->label[predicted]
-                                                     : decision_classless(&decision, values);
+    struct model_decoder decoder = decoder_of_model(model);
+    double *scratch = NULL;
+    if (probabilities && decoder_has_probabilities(&decoder))
+        scratch = pool_take(context, pool, decoder_scratch(&decoder, true), sizeof *scratch);
+    if (!context_ok(context) || !are_finite(values, decoder_outputs(&decoder)))
+        return NAN;
+    double found = decoder_predict(&decoder, values, scratch, scratch ? probabilities : NULL);
+    return type_has(decoder.type, CSVM_HAS_CLASSES) ? model->label[(size_t)found] : found;
 }
 
 /* `values` and `probabilities` may be NULL. */
@@ -253,16 +247,14 @@ static double predict(const struct svm_model *model, const struct svm_node *x, d
     double prediction = NAN;
     begin(&context);
     if (check_model(&context, model)) {
-        struct decision decision = decision_of_model(model);
-        struct kernel_formula formula = formula_of_parameter(&model->param);
-        const double *kernel_values =
-            kernel_of_one_row(&context, &pool, &formula, row_up_to_end((const struct entry *)x),
-                              (const struct entry *const *)model->SV, decision.support_count);
+        struct member member = member_of_model(model);
+        const double *kernel_values = kernel_of_one_row(
+            &context, &pool, &member.formula, row_up_to_end((const struct entry *)x),
+            (const struct entry *const *)model->SV, member.centres.count);
         if (!values)
-            values = pool_take(&context, &pool, output_count(decision.type, decision.class_count),
-                               sizeof *values);
+            values = pool_take(&context, &pool, member.outputs, sizeof *values);
         if (kernel_values && values) {
-            decision_combine(&decision, kernel_values, values);
+            member_combine(&member, kernel_values, values);
             prediction = decode(&context, &pool, model, values, probabilities);
         }
     }

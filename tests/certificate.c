@@ -60,8 +60,8 @@ static double *column_of(const struct evidence *evidence, size_t column)
 {
     const csvm_model *model = evidence->model;
     double *coefficients = scratch((size_t)evidence->sample->rows, sizeof(double));
-    for (size_t s = 0; s < model->decision.support_count; s++)
-        coefficients[model->support_rows[s]] = model->decision.coefficients[column][s];
+    for (size_t s = 0; s < model->members->centres.count; s++)
+        coefficients[model->members->rows[s]] = model->members->coefficients[column][s];
     return coefficients;
 }
 
@@ -69,7 +69,7 @@ static struct output evaluate(const struct evidence *evidence, size_t number, do
 {
     int rows = evidence->sample->rows;
     struct output output = {coefficients, scratch((size_t)rows, sizeof(double)),
-                            evidence->model->decision.rho[number]};
+                            evidence->model->members->rho[number]};
     for (int i = 0; i < rows; i++) {
         double f = 0;
         for (int j = 0; j < rows; j++)

@@ -17,8 +17,7 @@ csvm_status csvm_train(csvm_context *context, const csvm_data *data, const csvm_
     csvm_options settled = settle_options(context, options, data);
     struct random random = random_seeded(options->seed);
     *model = train_model(context, data, &settled, &random);
-    if (*model && !(*model)->transform &&
-        !view_own(context, &(*model)->storage, &(*model)->support)) {
+    if (*model && !(*model)->transform && !model_own_centres(context, *model)) {
         model_free(*model);
         *model = NULL;
     }
@@ -82,12 +81,12 @@ void csvm_model_free(csvm_model *model)
 
 csvm_type csvm_model_type(const csvm_model *model)
 {
-    return model->decision.type;
+    return model->decoder.type;
 }
 
 size_t csvm_model_classes(const csvm_model *model)
 {
-    return model->decision.class_count;
+    return model->decoder.class_count;
 }
 
 const double *csvm_model_labels(const csvm_model *model)
@@ -97,22 +96,25 @@ const double *csvm_model_labels(const csvm_model *model)
 
 size_t csvm_model_support_vectors(const csvm_model *model)
 {
-    return model->decision.support_count;
+    size_t count = 0;
+    for (size_t m = 0; m < model->member_count; m++)
+        count += model->members[m].centres.count;
+    return count;
 }
 
 size_t csvm_model_outputs(const csvm_model *model)
 {
-    return output_count(model->decision.type, model->decision.class_count);
+    return decoder_outputs(&model->decoder);
 }
 
 int csvm_model_is_calibrated(const csvm_model *model)
 {
-    return decision_is_calibrated(&model->decision);
+    return decoder_is_calibrated(&model->decoder);
 }
 
 double csvm_model_laplace_scale(const csvm_model *model)
 {
-    return decision_laplace_scale(&model->decision);
+    return decoder_laplace_scale(&model->decoder);
 }
 
 const csvm_ring *csvm_model_ring(const csvm_model *model)
@@ -134,18 +136,19 @@ const char *csvm_model_column(const csvm_model *model, size_t column)
 
 void csvm_model_view(const csvm_model *model, csvm_model_parts *parts)
 {
-    const struct decision *decision = &model->decision;
-    *parts = (csvm_model_parts){.kernel = model->formula.kind,
-                                .degree = model->formula.degree,
-                                .gamma = model->formula.gamma,
-                                .coef0 = model->formula.coef0,
-                                .columns = coefficient_count(decision->type, decision->class_count),
-                                .coefficients = (const double *const *)decision->coefficients,
-                                .rho = decision->rho,
-                                .sigmoid_a = decision->sigmoid_a,
-                                .sigmoid_b = decision->sigmoid_b,
-                                .class_support = decision->class_support,
-                                .support_rows = model->support_rows,
+    const struct model_decoder *decoder = &model->decoder;
+    const struct member *member = model->members;
+    *parts = (csvm_model_parts){.kernel = member->formula.kind,
+                                .degree = member->formula.degree,
+                                .gamma = member->formula.gamma,
+                                .coef0 = member->formula.coef0,
+                                .columns = member->columns,
+                                .coefficients = (const double *const *)member->coefficients,
+                                .rho = member->rho,
+                                .sigmoid_a = decoder->sigmoid_a,
+                                .sigmoid_b = decoder->sigmoid_b,
+                                .class_support = member->class_support,
+                                .support_rows = member->rows,
                                 .steps = model->steps,
                                 .sub_problems = model->sub_problems};
 }
@@ -156,8 +159,8 @@ size_t csvm_model_copy_support(const csvm_model *model, size_t *starts, int *col
     csvm_context context = {0};
     struct cursor cursor = {&context};
     size_t at = 0;
-    for (size_t s = 0; s < model->support.count; s++) {
-        struct row row = view_row(&model->support, s, &cursor);
+    for (size_t s = 0; s < model->members->centres.count; s++) {
+        struct row row = view_row(&model->members->centres, s, &cursor);
         for (size_t i = 0; starts && i < row.count; i++) {
             columns[at + i] = row.entries[i].index - 1;
             values[at + i] = row.entries[i].value;

@@ -13,10 +13,9 @@ csvm_data *data_of_problem(csvm_context *context, const struct svm_problem *prob
 bool options_of_parameter(csvm_context *context, const struct svm_parameter *parameter,
                           csvm_options *options);
 
-struct kernel_formula formula_of_parameter(const struct svm_parameter *parameter);
-
-/* A view of the model's public fields. */
-struct decision decision_of_model(const struct svm_model *model);
+/* Views of the model's public fields. The member has only the count of its centres. */
+struct model_decoder decoder_of_model(const struct svm_model *model);
+struct member member_of_model(const struct svm_model *model);
 
 /* One of our models that borrows all it can from theirs. NULL on failure. */
 csvm_model *import_model(csvm_context *context, const struct svm_model *model);

@@ -24,6 +24,8 @@ static const char *const KEY_NAMES[HEADER_KEYS] = {
     [KEY_DENSITY_MARKS] = "prob_density_marks",
     [KEY_RING] = "ring",
     [KEY_PERIOD] = "period",
+    [KEY_RING_OFFSET] = "ring_offset",
+    [KEY_LEAST_ANGLE] = "least_angle",
     [KEY_SOFTMAX] = "softmax",
     [KEY_ARC_LEVELS] = "arc_levels",
     [KEY_LABEL_COLUMN] = "label_column",
@@ -52,8 +54,8 @@ static const char *key_name(int key)
 static int look_up(const char *word, const char *(*name_of)(int))
 {
     size_t length = (size_t)(word_end(word) - word);
-    for (int i = 0; i < (int)larger(HEADER_KEYS, TYPE_LIMIT); i++)
-        if (name_of(i) && strlen(name_of(i)) == length && memcmp(name_of(i), word, length) == 0)
+    for (int i = 0; name_of(i); i++)
+        if (strlen(name_of(i)) == length && memcmp(name_of(i), word, length) == 0)
             return i;
     return -1;
 }

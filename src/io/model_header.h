@@ -21,6 +21,8 @@ enum header_key {
     KEY_DENSITY_MARKS,
     KEY_RING, /* from here to KEY_NR_SV, keys that only follow KEY_FORMAT */
     KEY_PERIOD,
+    KEY_RING_OFFSET,
+    KEY_LEAST_ANGLE,
     KEY_SOFTMAX,
     KEY_ARC_LEVELS,
     KEY_LABEL_COLUMN, /* these two take their whole line, and the second is repeated */

@@ -53,7 +53,7 @@ static bool take_kernel(csvm_context *context, const struct header *header,
 /* A circular type's ring is its labels. Another type may list one, on which its labels lie. */
 static bool take_ring(csvm_context *context, const struct header *header, csvm_model *model)
 {
-    enum header_key key = type_has(model->decision.type, CSVM_IS_CIRCULAR) ? KEY_LABEL : KEY_RING;
+    enum header_key key = type_has(model->decoder.type, CSVM_IS_CIRCULAR) ? KEY_LABEL : KEY_RING;
     csvm_ring *ring = &model->ring;
     size_t size = header->fields[key].count;
     if (!has(header, key))
@@ -66,9 +66,13 @@ static bool take_ring(csvm_context *context, const struct header *header, csvm_m
     if (has(header, KEY_PERIOD) && copy_values(context, header, KEY_PERIOD, 1, &ring->period) &&
         ring->period <= 0)
         return refuse(context, header, KEY_PERIOD, "the period is not above 0");
+    if (has(header, KEY_RING_OFFSET) || has(header, KEY_LEAST_ANGLE)) {
+        copy_values(context, header, KEY_RING_OFFSET, 1, &ring->offset);
+        copy_values(context, header, KEY_LEAST_ANGLE, 1, &ring->least_angle);
+    }
     if (ring_first_repeat(ring) >= 0)
         return refuse(context, header, key, "the ring's labels repeat, or do not fit its period");
-    for (size_t c = 0; c < model->decision.class_count; c++)
+    for (size_t c = 0; c < model->decoder.class_count; c++)
         if (ring_place(ring, model->labels[c]) < 0)
             return refuse(context, header, KEY_LABEL, "a label is not on the ring");
     return context_ok(context);
@@ -76,7 +80,7 @@ static bool take_ring(csvm_context *context, const struct header *header, csvm_m
 
 static bool take_labels(csvm_context *context, const struct header *header, csvm_model *model)
 {
-    size_t classes = model->decision.class_count;
+    size_t classes = model->decoder.class_count;
     if (!model->labels)
         return classes == 2 ||
                refuse(context, header, KEY_NR_CLASS, "nr_class must be 2 for this type");
@@ -87,14 +91,14 @@ static bool take_labels(csvm_context *context, const struct header *header, csvm
 }
 
 static bool take_class_support(csvm_context *context, const struct header *header, double total,
-                               struct decision *decision)
+                               struct member *member)
 {
-    if (outputs_of(decision->type) != PAIRS)
+    if (!member->class_support)
         return true;
     const double *counts =
-        header_integers(context, header, KEY_NR_SV, decision->class_count, 0, MOST_ROWS);
-    for (size_t c = 0; counts && c < decision->class_count; c++) {
-        decision->class_support[c] = (int)counts[c];
+        header_integers(context, header, KEY_NR_SV, member->groups, 0, MOST_ROWS);
+    for (size_t c = 0; counts && c < member->groups; c++) {
+        member->class_support[c] = (int)counts[c];
         total -= counts[c];
     }
     return counts &&
@@ -131,24 +135,24 @@ static bool take_transform(csvm_context *context, const struct header *header, c
     }
     transform_settle(transform);
     model->transform = transform;
-    return !traits_of_kernel(&model->formula)->is_precomputed ||
+    return !traits_of_kernel(&model->members->formula)->is_precomputed ||
            refuse(context, header, KEY_SCALE_INDEX, "a precomputed kernel cannot be scaled");
 }
 
 static bool take_calibration(csvm_context *context, const struct header *header, csvm_model *model)
 {
-    struct decision *decision = &model->decision;
-    size_t outputs = output_count(decision->type, decision->class_count);
-    if (!type_has(decision->type, CSVM_IS_ADDED))
-        return take_optional(context, header, KEY_PROB_A, outputs, model, &decision->sigmoid_a) &&
-               take_optional(context, header, KEY_PROB_B, outputs, model, &decision->sigmoid_b) &&
+    struct model_decoder *decoder = &model->decoder;
+    size_t outputs = decoder_outputs(decoder);
+    if (!type_has(decoder->type, CSVM_IS_ADDED))
+        return take_optional(context, header, KEY_PROB_A, outputs, model, &decoder->sigmoid_a) &&
+               take_optional(context, header, KEY_PROB_B, outputs, model, &decoder->sigmoid_b) &&
                take_optional(context, header, KEY_DENSITY_MARKS, DENSITY_MARKS, model,
-                             &decision->density_marks);
+                             &decoder->density_marks);
     if (has(header, KEY_ARC_LEVELS) && !(has(header, KEY_SOFTMAX) && model->ring.size > 0))
         return refuse(context, header, KEY_ARC_LEVELS, "arcs need a ring and a softmax");
     return take_optional(context, header, KEY_SOFTMAX, SOFTMAX_PARAMETERS, model,
-                         &decision->softmax) &&
-           take_optional(context, header, KEY_ARC_LEVELS, ARC_LEVELS, model, &decision->arc_levels);
+                         &decoder->softmax) &&
+           take_optional(context, header, KEY_ARC_LEVELS, ARC_LEVELS, model, &decoder->arc_levels);
 }
 
 /* A table's transform has a slot for each of its features. */
@@ -168,23 +172,47 @@ static bool take_columns(csvm_context *context, const struct header *header, csv
 
 static bool keep_support(csvm_context *context, csvm_data *rows, csvm_model *model)
 {
-    model->support = view_of_rows(
+    model->members->centres = view_of_rows(
         pool_copy(context, &model->storage, rows->rows, rows->count, sizeof *rows->rows),
         rows->count);
-    if (!model_reserve_support(context, model, rows->count))
+    if (!member_reserve(context, &model->storage, model->members, rows->count))
         return false;
     for (size_t s = 0; s < rows->count; s++) {
-
-        if (traits_of_kernel(&model->formula)->is_precomputed && !has_serial(&model->support, s))
+        if (traits_of_kernel(&model->members->formula)->is_precomputed &&
+            !has_serial(&model->members->centres, s))
             return fail_at_row(context, rows, s, "no serial number");
         for (size_t column = 0; column < rows->labels_per_row; column++) {
             double coefficient = rows->labels[s * rows->labels_per_row + column];
             if (!isfinite(coefficient))
                 return fail_at_row(context, rows, s, "a coefficient is not finite");
-            model->decision.coefficients[column][s] = coefficient;
+            model->members->coefficients[column][s] = coefficient;
         }
     }
     pool_adopt(&model->storage, &rows->storage);
+    return true;
+}
+
+/* Programs end each row with a blank and a newline, so their model is whole only if it ends with
+ * one. A first row without the blank shows a model made by hand, which may well lack its last
+ * newline. */
+static bool is_made_by_hand(csvm_context *context, struct source *source, size_t total)
+{
+    if (total < 2 || !source_fill(context, source))
+        return false;
+    struct source ahead = *source;
+    struct line first;
+    return source_take(&ahead, &first) && first.end > first.start && first.end[-1] != ' ';
+}
+
+static bool check_ending(csvm_context *context, const struct source *source, bool is_by_hand)
+{
+    if (!source->lacked_newline || source->next != source->whole)
+        return true;
+    if (!is_by_hand)
+        return fail_at_line(context, source->name, source->lines_taken,
+                            "the model is cut short, since its last line has no newline");
+    context_warn(context, "%s ends without a newline, so its last row may be cut short",
+                 source->name);
     return true;
 }
 
@@ -192,17 +220,13 @@ static bool keep_support(csvm_context *context, csvm_data *rows, csvm_model *mod
 static bool read_support(csvm_context *context, struct source *source, size_t total,
                          csvm_model *model)
 {
-    const struct decision *decision = &model->decision;
-    csvm_data *rows =
-        data_new(context, source->name, coefficient_count(decision->type, decision->class_count));
+    bool is_by_hand = is_made_by_hand(context, source, total);
+    csvm_data *rows = data_new(context, source->name, model->members->columns);
     bool ok = rows && read_rows(context, source, total, rows);
     if (ok && rows->count < total)
         ok = fail_at_line(context, source->name, source->lines_taken + 1,
                           "the model ends after %zu of %zu rows", rows->count, total);
-    if (ok && total > 0 && source->lacked_newline && source->next == source->whole)
-        context_warn(context, "%s ends without a newline, so its last row may be cut short",
-                     source->name);
-    ok = ok && keep_support(context, rows, model);
+    ok = ok && check_ending(context, source, is_by_hand) && keep_support(context, rows, model);
     data_free(rows);
     return ok;
 }
@@ -210,14 +234,13 @@ static bool read_support(csvm_context *context, struct source *source, size_t to
 static bool fill_model(csvm_context *context, const struct header *header, struct source *source,
                        csvm_model *model)
 {
-    struct decision *decision = &model->decision;
-    size_t outputs = output_count(decision->type, decision->class_count);
+    struct member *member = model->members;
     const double *total = header_integers(context, header, KEY_TOTAL_SV, 1, 0, MOST_ROWS);
-    return total && take_kernel(context, header, &model->formula) &&
-           copy_values(context, header, KEY_RHO, outputs, decision->rho) &&
+    return total && take_kernel(context, header, &model->members->formula) &&
+           copy_values(context, header, KEY_RHO, member->outputs, member->rho) &&
            take_labels(context, header, model) && take_calibration(context, header, model) &&
            take_transform(context, header, model) && take_columns(context, header, model) &&
-           take_class_support(context, header, *total, decision) &&
+           take_class_support(context, header, *total, member) &&
            read_support(context, source, (size_t)*total, model);
 }
 

@@ -56,44 +56,54 @@ static void add_columns(struct text *text, const csvm_model *model)
                  text_add_number);
 }
 
+static bool is_turned(const csvm_ring *ring)
+{
+    return ring->offset != 0 || ring->least_angle != 0;
+}
+
 /* 0 for LIBSVM's own. */
 static int format_of(const csvm_model *model)
 {
-    if (traits_of_kernel(&model->formula)->is_added || columns_need_format_2(model->columns))
+    if (traits_of_kernel(&model->members->formula)->is_added ||
+        columns_need_format_2(model->columns) || is_turned(&model->ring))
         return 2;
-    return type_has(model->decision.type, CSVM_IS_ADDED) || model->ring.size > 0 ||
+    return type_has(model->decoder.type, CSVM_IS_ADDED) || model->ring.size > 0 ||
            model->transform || model->columns;
 }
 
 static void add_header(struct text *text, const csvm_model *model)
 {
-    const struct decision *decision = &model->decision;
-    size_t outputs = output_count(decision->type, decision->class_count);
-    text_format(text, "svm_type %s\n", type_name((int)decision->type));
+    const struct model_decoder *decoder = &model->decoder;
+    size_t outputs = decoder_outputs(decoder);
+    text_format(text, "svm_type %s\n", type_name((int)decoder->type));
     if (format_of(model) > 0)
         text_format(text, "circsvm_format %d\n", format_of(model));
-    add_kernel(text, &model->formula);
-    text_format(text, "nr_class %zu\ntotal_sv %zu\n", decision->class_count,
-                decision->support_count);
-    add_list(text, "rho", decision->rho, outputs, text_add_in_full);
-    add_list(text, "label", model->labels, decision->class_count, text_add_number);
-    add_list(text, "probA", decision->sigmoid_a, outputs, text_add_in_full);
-    add_list(text, "probB", decision->sigmoid_b, outputs, text_add_in_full);
-    add_list(text, "prob_density_marks", decision->density_marks, DENSITY_MARKS, text_add_in_full);
-    if (model->ring.size > 0 && !type_has(decision->type, CSVM_IS_CIRCULAR))
+    add_kernel(text, &model->members->formula);
+    text_format(text, "nr_class %zu\ntotal_sv %zu\n", decoder->class_count,
+                model->members->centres.count);
+    add_list(text, "rho", model->members->rho, outputs, text_add_in_full);
+    add_list(text, "label", model->labels, decoder->class_count, text_add_number);
+    add_list(text, "probA", decoder->sigmoid_a, outputs, text_add_in_full);
+    add_list(text, "probB", decoder->sigmoid_b, outputs, text_add_in_full);
+    add_list(text, "prob_density_marks", decoder->density_marks, DENSITY_MARKS, text_add_in_full);
+    if (model->ring.size > 0 && !type_has(decoder->type, CSVM_IS_CIRCULAR))
         add_list(text, "ring", model->ring.labels, (size_t)model->ring.size, text_add_number);
     if (model->ring.period > 0)
         add_list(text, "period", &model->ring.period, 1, text_add_number);
-    add_list(text, "softmax", decision->softmax, SOFTMAX_PARAMETERS, text_add_in_full);
-    add_list(text, "arc_levels", decision->arc_levels, ARC_LEVELS, text_add_number);
+    if (is_turned(&model->ring)) {
+        add_list(text, "ring_offset", &model->ring.offset, 1, text_add_number);
+        add_list(text, "least_angle", &model->ring.least_angle, 1, text_add_number);
+    }
+    add_list(text, "softmax", decoder->softmax, SOFTMAX_PARAMETERS, text_add_in_full);
+    add_list(text, "arc_levels", decoder->arc_levels, ARC_LEVELS, text_add_number);
     if (model->columns)
         add_columns(text, model);
     if (model->transform)
         add_transform(text, model->transform);
-    if (outputs_of(decision->type) == PAIRS) {
+    if (type_is_by_pairs(decoder->type)) {
         text_add(text, "nr_sv");
-        for (size_t c = 0; c < decision->class_count; c++)
-            text_format(text, " %d", decision->class_support[c]);
+        for (size_t c = 0; c < decoder->class_count; c++)
+            text_format(text, " %d", model->members->class_support[c]);
         text_add(text, "\n");
     }
     text_add(text, "SV\n");
@@ -108,32 +118,29 @@ static void add_support_vector(const void *job, size_t row, struct text *text)
 {
     const struct writing *writing = job;
     const csvm_model *model = writing->model;
-    const struct decision *decision = &model->decision;
-    size_t columns = coefficient_count(decision->type, decision->class_count);
+    size_t columns = model->members->columns;
     char *at = text_reserve(text, columns * NUMBER_SIZE);
     if (!at)
         return;
     for (size_t column = 0; column < columns; column++) {
         if (column > 0)
             *at++ = ' ';
-        at = write_rounded(at, decision->coefficients[column][row], ALL_DIGITS);
+        at = write_rounded(at, model->members->coefficients[column][row], ALL_DIGITS);
     }
     text_end_at(text, at);
     struct cursor cursor = {writing->context};
-    if (traits_of_kernel(&model->formula)->is_precomputed)
-        text_format(text, " 0:%zu", serial_of(&model->support, row));
+    if (traits_of_kernel(&model->members->formula)->is_precomputed)
+        text_format(text, " 0:%zu", serial_of(&model->members->centres, row));
     else
-        add_pairs(text, view_row(&model->support, row, &cursor));
+        add_pairs(text, view_row(&model->members->centres, row, &cursor));
     cursor_close(&cursor);
     text_add(text, " \n");
 }
 
 bool model_write(csvm_context *context, const csvm_model *model, csvm_output *output)
 {
-    const struct decision *decision = &model->decision;
-    size_t count = decision->support_count;
-    size_t numbers = count * coefficient_count(decision->type, decision->class_count) +
-                     view_size(&model->support);
+    size_t count = model->members->centres.count;
+    size_t numbers = count * model->members->columns + view_size(&model->members->centres);
     add_header(&output->buffer, model);
     return output_rows(context, output, count, numbers, add_support_vector,
                        &(struct writing){context, model}) &&

@@ -13,7 +13,8 @@ static double target_of(const struct fit *fit, size_t position, size_t output)
     double label = training->data->labels[row];
     if (!type_has(fit->options->type, CSVM_IS_CIRCULAR))
         return type_has(fit->options->type, CSVM_IS_REGRESSION) ? label : 1;
-    double place = ring->period > 0 ? wrapped_angle(label, ring->period) * ring->size / ring->period
+    double place = ring->period > 0 ? wrapped_angle(label - ring->offset, ring->period) *
+                                          ring->size / ring->period
                                     : training->class_of_row[row];
     double direction = direction_of_place(ring->size, place);
     return output == 0 ? cos(direction) : sin(direction);

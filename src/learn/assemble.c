@@ -6,22 +6,22 @@
 #include "learn/fit.h"
 
 /* Lists, class by class, the positions that have a coefficient. */
-static size_t find_support(const struct fit *fit, const struct path_step *step, csvm_model *model,
-                           uint32_t *positions)
+static size_t find_support(const struct fit *fit, const struct path_step *step,
+                           struct member *member, uint32_t *positions)
 {
-    size_t columns = coefficient_count(model->decision.type, fit->class_count);
     size_t count = 0;
     for (size_t c = 0; c < fit->class_count; c++) {
         struct class_run run = fit->classes[c];
+        size_t before = count;
         for (size_t at = run.first; at < run.first + run.count; at++) {
             size_t column = 0;
-            while (column < columns && step->coefficients[column * fit->count + at] == 0)
+            while (column < member->columns && step->coefficients[column * fit->count + at] == 0)
                 column++;
-            if (column < columns) {
+            if (column < member->columns)
                 positions[count++] = (uint32_t)at;
-                model->decision.class_support[c]++;
-            }
         }
+        if (member->class_support)
+            member->class_support[c] = (int)(count - before);
     }
     return count;
 }
@@ -29,31 +29,28 @@ static size_t find_support(const struct fit *fit, const struct path_step *step, 
 static bool assemble(const struct fit *fit, const struct path_step *step, csvm_model *model,
                      struct pool *pool)
 {
-    const struct training *training = fit->training;
     csvm_context *context = fit->context;
+    struct member *member = model->members;
     uint32_t *positions = pool_take(context, pool, fit->count, sizeof *positions);
     if (!positions)
         return false;
-    size_t count = find_support(fit, step, model, positions);
-    model->support_rows = pool_take(context, &model->storage, count, sizeof(uint32_t));
+    size_t count = find_support(fit, step, member, positions);
+    member->rows = pool_take(context, &model->storage, count, sizeof(uint32_t));
     model->steps = pool_take(context, &model->storage, fit->report_count, sizeof *model->steps);
-    if (!model->support_rows || !model->steps || !model_reserve_support(context, model, count))
+    if (!member_reserve(context, &model->storage, member, count))
         return false;
     for (; model->sub_problems < fit->report_count; model->sub_problems++)
         model->steps[model->sub_problems] = step->reports[model->sub_problems].steps;
-    memcpy(model->decision.rho, step->rho,
-           output_count(model->decision.type, fit->class_count) * sizeof(double));
-    for (size_t s = 0; s < count; s++)
-        model->support_rows[s] = training->row_of_point[fit->points[positions[s]]];
-    model->support = view_select(data_view(training->data), model->support_rows, count);
-    model->support.transform = model->transform;
-    if (traits_of_kernel(&model->formula)->is_precomputed &&
-        !keep_serials(context, &model->storage, &model->support))
-        return false;
-    for (size_t k = 0; k < coefficient_count(model->decision.type, fit->class_count); k++)
+    memcpy(member->rho, step->rho, member->outputs * sizeof(double));
+    for (size_t k = 0; k < member->columns; k++)
         for (size_t s = 0; s < count; s++)
-            model->decision.coefficients[k][s] = step->coefficients[k * fit->count + positions[s]];
-    return true;
+            member->coefficients[k][s] = step->coefficients[k * fit->count + positions[s]];
+    for (size_t s = 0; s < count; s++)
+        member->rows[s] = fit->training->row_of_point[fit->points[positions[s]]];
+    member->centres = view_select(data_view(fit->training->data), member->rows, count);
+    member->centres.transform = model->transform;
+    return !traits_of_kernel(&member->formula)->is_precomputed ||
+           keep_serials(context, &model->storage, &member->centres);
 }
 
 static void log_report(struct text *log, const struct report *report)
@@ -76,22 +73,19 @@ static bool write_log(const struct fit *fit, const struct path_step *step, const
     for (size_t i = 0; i < fit->report_count; i++)
         log_report(log, &step->reports[i]);
     if (model->labels)
-        text_format(log, "Total nSV = %zu\n", model->decision.support_count);
+        text_format(log, "Total nSV = %zu\n", model->members->centres.count);
     return text_check(context, log);
 }
 
 /* No model holds a number that could not be read back. */
 static bool check_finite(const struct fit *fit, const csvm_model *model)
 {
-    const struct decision *decision = &model->decision;
-    double zero = 0;
-    for (size_t k = 0; k < output_count(decision->type, decision->class_count); k++)
-        zero += 0 * decision->rho[k];
-    for (size_t k = 0; k < coefficient_count(decision->type, decision->class_count); k++)
-        for (size_t s = 0; s < decision->support_count; s++)
-            zero += 0 * decision->coefficients[k][s];
-    return zero == 0 || fail_about(fit->context, CSVM_BAD_INPUT, CSVM_OVERFLOW, NULL,
-                                   "the solution overflows: scale the data, or lower {c}");
+    const struct member *member = model->members;
+    bool finite = are_finite(member->rho, member->outputs);
+    for (size_t k = 0; k < member->columns; k++)
+        finite &= are_finite(member->coefficients[k], member->centres.count);
+    return finite || fail_about(fit->context, CSVM_BAD_INPUT, CSVM_OVERFLOW, NULL,
+                                "the solution overflows: scale the data, or lower {c}");
 }
 
 csvm_model *fit_take_model(const struct fit *fit, size_t step)

@@ -28,16 +28,16 @@ struct job {
 
 static size_t part_count(const struct fit *fit)
 {
-    return outputs_of(fit->options->type) == PAIRS ? 2 : fit->class_count;
+    return type_is_by_pairs(fit->options->type) ? 2 : fit->class_count;
 }
 
 static struct part part_of(const struct fit *fit, const struct task *task, size_t i)
 {
-    if (outputs_of(fit->options->type) == PAIRS)
+    if (type_is_by_pairs(fit->options->type))
         return i == 0 ? (struct part){fit->classes[task->first], 1, task->second - 1}
                       : (struct part){fit->classes[task->second], -1, task->first};
     int sign = i == task->output ? 1 : -1;
-    if (outputs_of(fit->options->type) == CODE_COLUMNS)
+    if (type_has(fit->options->type, CSVM_IS_CIRCULAR))
         sign = code((int)fit->class_count, (int)i, (int)task->output);
     return (struct part){fit->classes[i], sign, task->output};
 }
@@ -85,7 +85,7 @@ static void list_tasks(const struct fit *fit, struct task *tasks)
 {
     for (size_t output = 0, first = 0, second = 1; output < fit->report_count; output++) {
         tasks[output] = (struct task){output, first, second, fit->count};
-        if (outputs_of(fit->options->type) != PAIRS)
+        if (!type_is_by_pairs(fit->options->type))
             continue;
         tasks[output].size = fit->classes[first].count + fit->classes[second].count;
         if (++second == fit->class_count)

@@ -39,7 +39,7 @@ static size_t order_classes(const struct fit *fit, struct row_list rows, uint32_
             order[id] = id;
         return training->class_count;
     }
-    if (outputs_of(type) == PAIRS)
+    if (type_is_by_pairs(type))
         return training_class_order(
             training, fit->learner->keeps_absent_classes ? training->labelled : rows, order);
     size_t classes = training_class_order(training, rows, order);

@@ -34,7 +34,7 @@ csvm_model *learner_new_model(const struct learner *learner, const uint32_t *cla
         model_new(learner->context, type, type_has(type, CSVM_HAS_CLASSES) ? count : 2);
     if (!model)
         return NULL;
-    model->formula = learner->options->formula;
+    model->members->formula = learner->options->formula;
     model->ring = training->ring;
     model->transform = learner->space->transform;
     for (size_t c = 0; model->labels && c < count; c++)
@@ -58,7 +58,7 @@ static bool open_matrix(struct kernel_space *space, const struct learner *learne
         return false;
     struct view rows = view_select(data_view(training->data), training->row_of_point, count);
     rows.transform = space->transform;
-    bool by_pairs = outputs_of(options->type) == PAIRS && training->class_count > 2;
+    bool by_pairs = type_is_by_pairs(options->type) && training->class_count > 2;
     space->matrix = matrix_open(learner->context, simd, options->formula, rows,
                                 count / (by_pairs ? training->class_count : 1),
                                 cache_share * options->cache_size * BYTES_PER_MIB);

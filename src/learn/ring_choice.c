@@ -1,11 +1,14 @@
 #include "learn/ring_choice.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/number.h"
+#include "data/angles.h"
 #include "data/columns.h"
+#include "learn/sectors.h"
 
-enum { DEGREES = 360, MOST_WHOLE_SECTORS = 60, USUAL_SECTORS = 16 };
+enum { DEGREES = 360 };
 
 static const char *skip_blanks(const char *text)
 {
@@ -34,7 +37,7 @@ static bool add_item(csvm_context *context, const char *start, const char *end, 
         (dots && (first != floor(first) || last != floor(last))))
         return fail(context, CSVM_BAD_OPTION,
                     "'%.*s' is neither a number nor a range of whole numbers such as 1..12; words "
-                    "need a table, with --label",
+                    "need a table, with {label}",
                     (int)(end - start), start);
     if (ring->size + fabs(last - first) >= CSVM_LARGEST_RING)
         return fail(context, CSVM_BAD_OPTION, "a ring has at most %d classes", CSVM_LARGEST_RING);
@@ -59,13 +62,6 @@ bool ring_parse(csvm_context *context, const char *list, csvm_ring *ring)
            fail(context, CSVM_BAD_OPTION, "label %.15g is listed twice", ring->labels[repeat]);
 }
 
-static void cut_into_sectors(csvm_ring *ring, double period, int sectors)
-{
-    *ring = (csvm_ring){.size = sectors, .period = period};
-    for (int place = 0; place < sectors; place++)
-        ring->labels[place] = ring_angle(ring, place);
-}
-
 /* The labels of a default ring, which are small whole numbers. */
 struct tally {
     bool present[CSVM_LARGEST_RING + 1];
@@ -87,6 +83,8 @@ static bool take_tally(const double *labels, size_t count, struct tally *tally)
 {
     *tally = (struct tally){.step = DEGREES};
     for (size_t i = 0; i < count; i++) {
+        if (isnan(labels[i]))
+            continue;
         if (!is_whole(labels[i], 0, CSVM_LARGEST_RING))
             return false;
         int label = (int)labels[i];
@@ -108,72 +106,49 @@ static bool completes_360(const struct tally *tally)
     return comes_round && places >= CSVM_SMALLEST_RING && 2 * tally->distinct >= places;
 }
 
-const char *ring_by_default(const double *labels, size_t count, csvm_ring *ring)
+bool ring_by_default(csvm_context *context, const char *name, const double *labels, size_t count,
+                     csvm_ring *ring)
 {
     struct tally tally;
     if (!take_tally(labels, count, &tally))
-        return "the labels are not whole numbers from 0 to 1440, so their ring is not known: give "
-               "--period if they are angles, or list them in order with --ring";
+        return fail_about(
+            context, CSVM_BAD_INPUT, CSVM_AMBIGUOUS, NULL,
+            "%s: the labels are not whole numbers from 0 to 1440, so their ring is not known: give "
+            "{period} if they are angles, or list them in order with {ring}",
+            name);
     if (tally.present[0] &&
         (tally.greatest == 12 || tally.greatest == 24 || tally.greatest == DEGREES))
-        return "the labels run from 0 to 12, 24 or 360, whose ends may be one class: give --period "
-               "if they are, or --ring if they are not";
+        return fail_about(context, CSVM_BAD_INPUT, CSVM_AMBIGUOUS, NULL,
+                          "%s: the labels run from 0 to 12, 24 or 360, whose ends may be one "
+                          "class: give {period} "
+                          "if they are, or {ring} if they are not",
+                          name);
     if (completes_360(&tally)) {
-        cut_into_sectors(ring, DEGREES, DEGREES / tally.step);
-        ring->labels[0] = tally.present[DEGREES] ? DEGREES : 0;
-        return NULL;
+        cut_into_sectors(ring, DEGREES, DEGREES / tally.step, labels, count);
+        return true;
     }
     int first = tally.present[0] ? 0 : 1;
     int size = tally.greatest - first + 1;
     if (size < CSVM_SMALLEST_RING)
-        return "the labels make a ring of fewer than 3 classes: list all of its classes with "
-               "--ring, or use -s 0";
+        return fail(
+            context, CSVM_BAD_INPUT,
+            "%s: the labels make a ring of fewer than 3 classes: list all of its classes with "
+            "{ring}, or use {s 0}",
+            name);
     if (size > CSVM_LARGEST_RING)
-        return "the labels make a ring of more than 1440 classes: bin them with --period";
+        return fail(context, CSVM_BAD_INPUT,
+                    "%s: the labels make a ring of more than 1440 classes: bin them with {period}",
+                    name);
     if (2 * tally.distinct < size)
-        return "under half of the whole numbers up to the greatest label have rows, so the ring is "
-               "not known: give --period if the labels are angles, or list them with --ring";
+        return fail_about(
+            context, CSVM_BAD_INPUT, CSVM_AMBIGUOUS, NULL,
+            "%s: under half of the whole numbers up to the greatest label have rows, so the ring "
+            "is "
+            "not known: give {period} if the labels are angles, or list them with {ring}",
+            name);
     *ring = (csvm_ring){.size = size};
     for (int place = 0; place < size; place++)
         ring->labels[place] = first + place;
-    return NULL;
-}
-
-/* Into how many equal steps, each landing on a label, the labels cut the period; 0 for none. */
-static int label_grid(const csvm_data *data, double period)
-{
-    int steps = 1;
-    for (size_t i = 0; i < data->count; i++) {
-        int finer = steps;
-        while (fabs(remainder(data->labels[i] * finer / period, 1)) > 1e-5) {
-            finer += steps;
-            if (finer > CSVM_LARGEST_RING)
-                return 0;
-        }
-        steps = finer;
-    }
-    return steps;
-}
-
-static void warn_if_uneven(csvm_context *context, const csvm_data *data, const csvm_ring *ring)
-{
-    int steps = label_grid(data, ring->period);
-    if (steps > 1 && steps % ring->size != 0)
-        context_warn(context,
-                     "the labels come in steps of %g, which %d sectors split unevenly; a number "
-                     "of --sectors that divides %d would not",
-                     ring->period / steps, ring->size, steps);
-}
-
-static bool check_labels(csvm_context *context, const csvm_data *data, const csvm_ring *ring)
-{
-    for (size_t i = 0; i < data->count; i++) {
-        if (!isfinite(data->labels[i]))
-            return fail_at_row(context, data, i, "the label is not finite");
-        if (ring && ring_place(ring, data->labels[i]) < 0)
-            return fail_at_row(context, data, i, "label %.15g is not on the ring given by --ring",
-                               data->labels[i]);
-    }
     return true;
 }
 
@@ -182,42 +157,74 @@ bool ring_is_given(const csvm_options *options)
     return options->ring.size > 0 || options->period > 0 || options->sectors > 0;
 }
 
-static bool given_ring(csvm_context *context, const csvm_options *options, csvm_ring *ring)
+static bool check_options(csvm_context *context, const csvm_options *options, const csvm_data *data)
 {
-    double period = options->period;
-    if (options->ring.size > 0 && (period > 0 || options->sectors > 0))
+    if (options->ring.size > 0 && (options->period > 0 || options->sectors > 0))
         return fail(context, CSVM_BAD_OPTION,
-                    "--ring lists the classes, so it cannot go with --period or --sectors");
-    if (options->sectors > 0 && period == 0)
-        return fail(context, CSVM_BAD_OPTION, "--sectors needs --period");
-    int usual =
-        is_whole(period, CSVM_SMALLEST_RING, MOST_WHOLE_SECTORS) ? (int)period : USUAL_SECTORS;
-    if (period > 0)
-        cut_into_sectors(ring, period, options->sectors > 0 ? options->sectors : usual);
-    else
-        *ring = options->ring;
+                    "{ring} lists the classes, so it cannot go with {period} or {sectors}");
+    if (options->sectors > 0 && options->period == 0)
+        return fail(context, CSVM_BAD_OPTION, "{sectors} needs {period}");
+    if (ring_is_given(options))
+        return true;
+    if (!data)
+        return fail(context, CSVM_BAD_OPTION, "give the ring with {ring} or {period}");
+    return !has_word_labels(data->columns) ||
+           fail_about(
+               context, CSVM_BAD_INPUT, CSVM_AMBIGUOUS, NULL,
+               "%s: the labels are words, so their order is not known: list them with {ring}, "
+               "or give {ring compass8}, compass16, weekdays or months",
+               data_name(data));
+}
+
+/* Copies them, with NaN for the rows of weight 0. */
+static bool take_labels(csvm_context *context, const csvm_data *data, const csvm_ring *listed,
+                        double *labels)
+{
+    for (size_t i = 0; i < data->count; i++) {
+        labels[i] = NAN;
+        if (data_weight(data, i) == 0)
+            continue;
+        labels[i] = data->labels[i];
+        if (!isfinite(labels[i]))
+            return fail_at_row(context, data, i, "the label is not finite");
+        if (listed->size > 0 && ring_place(listed, labels[i]) < 0)
+            return fail_at_row(context, data, i, "label %.15g is not on the ring given by {ring}",
+                               labels[i]);
+    }
+    return true;
+}
+
+static bool fit_to_labels(csvm_context *context, const csvm_options *options, const csvm_data *data,
+                          const double *labels, csvm_ring *ring)
+{
+    if (!ring_is_given(options))
+        return ring_by_default(context, data_name(data), labels, data->count, ring);
+    if (options->period > 0) {
+        /* The encoder has put the same questions to the labels that came through it. */
+        if (!options->wraps && !data->columns &&
+            !check_angle_labels(context, data, labels, options->period))
+            return false;
+        cut_into_sectors(ring, options->period, options->sectors, labels, data->count);
+    }
+    if (ring->period > 0)
+        warn_if_uneven(context, ring, labels, data->count);
     return true;
 }
 
 bool ring_choose(csvm_context *context, const csvm_options *options, const csvm_data *data,
                  csvm_ring *ring)
 {
-    if (ring_is_given(options)) {
-        if (!given_ring(context, options, ring) || (data && !check_labels(context, data, ring)))
-            return false;
-        if (data && ring->period > 0)
-            warn_if_uneven(context, data, ring);
+    if (!check_options(context, options, data))
+        return false;
+    *ring = options->ring;
+    if (!data) {
+        if (options->period > 0)
+            cut_into_sectors(ring, options->period, options->sectors, NULL, 0);
         return true;
     }
-    if (!data)
-        return fail(context, CSVM_BAD_OPTION, "give the ring with --ring or --period");
-    if (has_word_labels(data->columns))
-        return fail(context, CSVM_BAD_INPUT,
-                    "%s: the labels are words, so their order is not known: list them with --ring, "
-                    "or give --ring compass8, compass16, weekdays or months",
-                    data_name(data));
-    if (!check_labels(context, data, NULL))
-        return false;
-    const char *fault = ring_by_default(data->labels, data->count, ring);
-    return !fault || fail(context, CSVM_BAD_INPUT, "%s: %s", data_name(data), fault);
+    double *labels = allocate(context, data->count, sizeof *labels);
+    bool ok = labels && take_labels(context, data, ring, labels) &&
+              fit_to_labels(context, options, data, labels, ring);
+    free(labels);
+    return ok;
 }

@@ -15,7 +15,9 @@ bool ring_is_given(const csvm_options *options);
 bool ring_choose(csvm_context *context, const csvm_options *options, const csvm_data *data,
                  csvm_ring *ring);
 
-/* The ring of these labels when no option gives one. NULL, or else why there is none. */
-const char *ring_by_default(const double *labels, size_t count, csvm_ring *ring);
+/* The ring of these labels when no option gives one. NaN is an absent label, and `name` is the
+ * data's. */
+bool ring_by_default(csvm_context *context, const char *name, const double *labels, size_t count,
+                     csvm_ring *ring);
 
 #endif

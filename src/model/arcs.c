@@ -8,18 +8,18 @@ struct growth {
     double mass;
 };
 
-double arc_level(const struct decision *decision, double coverage)
+double arc_level(const struct model_decoder *decoder, double coverage)
 {
     double step = ceil(coverage * ARC_STEPS - 1e-9);
-    return step > ARC_LEVELS ? 1 : decision->arc_levels[(size_t)fmax(step, 1) - 1];
+    return step > ARC_LEVELS ? 1 : decoder->arc_levels[(size_t)fmax(step, 1) - 1];
 }
 
 /* One against all has no class for a place that had no rows. */
 static void spread_over_ring(const csvm_model *model, const double *probabilities, double *by_place)
 {
     memset(by_place, 0, (size_t)model->ring.size * sizeof *by_place);
-    bool is_whole_ring = type_has(model->decision.type, CSVM_IS_CIRCULAR);
-    for (size_t c = 0; c < model->decision.class_count; c++)
+    bool is_whole_ring = type_has(model->decoder.type, CSVM_IS_CIRCULAR);
+    for (size_t c = 0; c < model->decoder.class_count; c++)
         by_place[is_whole_ring ? (int)c : ring_place(&model->ring, model->labels[c])] =
             probabilities[c];
 }

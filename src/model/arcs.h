@@ -14,7 +14,7 @@ struct arc {
 };
 
 /* That of the next coverage up, for one between 0 and 1. */
-double arc_level(const struct decision *decision, double coverage);
+double arc_level(const struct model_decoder *decoder, double coverage);
 
 /* `probabilities` are by class, and `start` and `truth` are places. */
 struct arc arc_up_to(const csvm_model *model, const double *probabilities, int start, double level);

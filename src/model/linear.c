@@ -4,15 +4,11 @@
 
 enum { WEIGHTS_ALWAYS_ALLOWED = 1 << 20, WEIGHTS_PER_NUMBER = 4 };
 
-bool linear_pays(const csvm_model *model, const struct layout *layout)
+bool linear_pays(const struct member *member, const struct layout *layout)
 {
-    const struct decision *decision = &model->decision;
-    size_t numbers =
-        view_size(&model->support) +
-        decision->support_count * coefficient_count(decision->type, decision->class_count);
-    return layout->kernel->is_linear &&
-           output_count(decision->type, decision->class_count) * layout->map.count <=
-               WEIGHTS_ALWAYS_ALLOWED + WEIGHTS_PER_NUMBER * numbers;
+    size_t numbers = view_size(&member->centres) + member->centres.count * member->columns;
+    return layout->kernel->is_linear && member->outputs * layout->map.count <=
+                                            WEIGHTS_ALWAYS_ALLOWED + WEIGHTS_PER_NUMBER * numbers;
 }
 
 static void add_row(const struct feature_map *map, struct row row, double coefficient,
@@ -25,20 +21,19 @@ static void add_row(const struct feature_map *map, struct row row, double coeffi
     }
 }
 
-double *linear_weights(csvm_context *context, struct pool *pool, const csvm_model *model,
+double *linear_weights(csvm_context *context, struct pool *pool, const struct member *member,
                        const struct layout *layout)
 {
-    const struct decision *decision = &model->decision;
-    size_t outputs = output_count(decision->type, decision->class_count);
-    size_t columns = coefficient_count(decision->type, decision->class_count);
+    size_t outputs = member->outputs;
+    size_t columns = member->columns;
     double *weights = pool_take_zeroed(context, pool, outputs * layout->map.count, sizeof *weights);
     struct cursor cursor = {context};
-    for (size_t group = 0, s = 0; weights && group < decision_groups(decision); group++) {
-        for (size_t end = s + decision_group_size(decision, group); s < end; s++) {
-            struct row row = view_row(&model->support, s, &cursor);
+    for (size_t group = 0, s = 0; weights && group < member->groups; group++) {
+        for (size_t end = s + member_group_size(member, group); s < end; s++) {
+            struct row row = view_row(&member->centres, s, &cursor);
             for (size_t column = 0; column < columns; column++)
-                add_row(&layout->map, row, decision->coefficients[column][s], outputs,
-                        weights + decision_output(decision, group, column));
+                add_row(&layout->map, row, member->coefficients[column][s], outputs,
+                        weights + member_output(member, group, column));
         }
     }
     cursor_close(&cursor);

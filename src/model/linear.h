@@ -3,13 +3,13 @@
 #ifndef MODEL_LINEAR_H
 #define MODEL_LINEAR_H
 
-#include "model/model.h"
+#include "model/prepared.h"
 
 /* False for another kernel, or if the weights would take far more room than the model does. */
-bool linear_pays(const csvm_model *model, const struct layout *layout);
+bool linear_pays(const struct member *member, const struct layout *layout);
 
 /* [feature's slot][output], from `pool`. NULL on failure. */
-double *linear_weights(csvm_context *context, struct pool *pool, const csvm_model *model,
+double *linear_weights(csvm_context *context, struct pool *pool, const struct member *member,
                        const struct layout *layout);
 
 /* Each output's weights times the row. */

@@ -1,13 +1,13 @@
 #include "model/predict.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/parallel.h"
 #include "kernel/precomputed.h"
 #include "model/arcs.h"
 #include "model/probability.h"
-#include "model/softmax.h"
 #include "model/sums.h"
 
 enum { ITEMS_PER_THREAD = 8 };
@@ -16,7 +16,7 @@ enum { LINEAR_ROW_COST = 50 }; /* in kernel values */
 struct job {
     csvm_context *context;
     const csvm_model *model;
-    const struct prepared_support *support;
+    const struct prepared_support **supports; /* by member */
     const csvm_data *data;
     const uint32_t *which;
     size_t count, item_rows;
@@ -29,8 +29,10 @@ struct job {
 struct scratch {
     struct job *job;
     size_t start;   /* the position of its first row */
+    size_t member;  /* whose sums are coming */
+    double *totals; /* [row][output], over the members so far; NULL if there is only one */
     double *values; /* one row's outputs */
-    double *coupling, *probabilities, *terms;
+    double *terms, *probabilities;
 };
 
 static size_t row_at(const struct job *job, size_t position)
@@ -49,7 +51,7 @@ static void keep_arc(const struct job *job, const double *probabilities, double 
 {
     const csvm_ring *ring = &job->model->ring;
     struct arc arc = arc_up_to(job->model, probabilities, ring_place(ring, label),
-                               arc_level(&job->model->decision, job->predictions.coverage));
+                               arc_level(&job->model->decoder, job->predictions.coverage));
     job->predictions.arcs[2 * at] = ring->labels[arc.first];
     job->predictions.arcs[2 * at + 1] = ring->labels[arc.last];
 }
@@ -58,78 +60,86 @@ static void keep_arc(const struct job *job, const double *probabilities, double 
 static double label_of(const struct job *job, const struct scratch *scratch, const double *values,
                        size_t at)
 {
-    const struct decision *decision = &job->model->decision;
+    const struct model_decoder *decoder = &job->model->decoder;
     double *probabilities = job->predictions.probabilities
-                                ? job->predictions.probabilities + at * decision->class_count
+                                ? job->predictions.probabilities + at * decoder->class_count
                                 : scratch->probabilities;
-    size_t predicted =
-        probabilities ? decision_probabilities(decision, values, scratch->coupling, probabilities)
-                      : decision_class(decision, values);
-    double label =
-        job->model->labels ? job->model->labels[predicted] : decision_classless(decision, values);
+    double found = decoder_predict(decoder, values, scratch->terms, probabilities);
+    double label = job->model->labels ? job->model->labels[(size_t)found] : found;
     if (job->predictions.arcs)
         keep_arc(job, probabilities, label, at);
     return label;
 }
 
-static void keep_class_scores(const struct job *job, const struct scratch *scratch,
-                              const double *values, size_t at)
+static void keep_direction(const struct job *job, const double *values, double label, size_t at)
 {
-    const struct decision *decision = &job->model->decision;
-    double *scores = job->predictions.class_scores + at * decision->class_count;
-    if (outputs_of(decision->type) == PAIRS) {
-        decision_vote_scores(decision, values, scratch->terms, scores);
-    } else {
-        softmax_terms(decision, values, scratch->terms);
-        memcpy(scores, scratch->terms, decision->class_count * sizeof *scores);
-    }
+    const csvm_model *model = job->model;
+    const struct output_kind *kind = outputs_of(model->decoder.type);
+    csvm_predictions to = job->predictions;
+    struct plane_point point =
+        kind->point ? kind->point(&model->decoder, values) : (struct plane_point){0};
+    if (to.points)
+        memcpy(to.points + 2 * at, &point, sizeof point);
+    if (to.angles)
+        to.angles[at] =
+            ring_angle(&model->ring, kind->point ? place_of_direction(model->ring.size, point)
+                                                 : ring_place(&model->ring, label));
 }
 
-static void decode_row(void *user, size_t row, const double *sums, size_t stride)
+static void decode_row(const struct scratch *scratch, const double *values, size_t at)
 {
-    const struct scratch *scratch = user;
-    struct job *job = scratch->job;
-    size_t at = scratch->start + row;
-    const csvm_model *model = job->model;
+    const struct job *job = scratch->job;
+    const struct model_decoder *decoder = &job->model->decoder;
     csvm_predictions to = job->predictions;
-    double *values = to.values ? to.values + at * job->outputs : scratch->values;
-    bool finite = true;
-    for (size_t k = 0; k < job->outputs; k++) {
-        values[k] = sums[k * stride] - model->decision.rho[k];
-        finite &= fabs(values[k]) < INFINITY;
+    if (to.class_scores) {
+        outputs_of(decoder->type)->class_scores(decoder, values, scratch->terms);
+        memcpy(to.class_scores + at * decoder->class_count, scratch->terms,
+               decoder->class_count * sizeof(double));
     }
-    if (!finite) {
-        note_overflow(job, row_at(job, at));
-        return;
-    }
-    if (to.class_scores)
-        keep_class_scores(job, scratch, values, at);
     bool needs_label = to.labels || to.angles || to.probabilities || to.arcs;
     double label = needs_label ? label_of(job, scratch, values, at) : NAN;
     if (to.labels)
         to.labels[at] = label;
-    if (to.points)
-        memcpy(to.points + 2 * at, (struct plane_point[]){decision_point(&model->decision, values)},
-               sizeof(struct plane_point));
-    if (to.angles)
-        to.angles[at] = ring_angle(&model->ring, type_has(model->decision.type, CSVM_IS_CIRCULAR)
-                                                     ? decision_place(&model->decision, values)
-                                                     : ring_place(&model->ring, label));
+    if (to.points || to.angles)
+        keep_direction(job, values, label, at);
+}
+
+/* The last member's sums complete the row's mean, which is then decoded. */
+static void take_sums(void *user, size_t row, const double *sums, size_t stride)
+{
+    const struct scratch *scratch = user;
+    struct job *job = scratch->job;
+    size_t at = scratch->start + row;
+    size_t members = job->model->member_count;
+    const double *rho = job->model->members[scratch->member].rho;
+    double *values =
+        job->predictions.values ? job->predictions.values + at * job->outputs : scratch->values;
+    for (size_t k = 0; k < job->outputs; k++)
+        values[k] = sums[k * stride] - rho[k];
+    for (size_t k = 0; members > 1 && k < job->outputs; k++)
+        values[k] = (scratch->totals[row * job->outputs + k] += values[k]) / (double)members;
+    if (scratch->member + 1 < members)
+        return;
+    if (are_finite(values, job->outputs))
+        decode_row(scratch, values, at);
+    else
+        note_overflow(job, row_at(job, at));
 }
 
 static bool open_scratch(const struct job *job, struct scratch *scratch, struct pool *pool)
 {
     csvm_context *context = job->context;
+    const struct model_decoder *decoder = &job->model->decoder;
+    csvm_predictions to = job->predictions;
     scratch->values = pool_take(context, pool, job->outputs, sizeof(double));
-    if (job->predictions.class_scores)
+    if (job->model->member_count > 1)
+        scratch->totals =
+            pool_take_zeroed(context, pool, job->item_rows * job->outputs, sizeof(double));
+    if (to.class_scores || to.probabilities || to.arcs)
         scratch->terms = pool_take(
-            context, pool, SOFTMAX_PARAMETERS * job->model->decision.class_count, sizeof(double));
-    if (job->predictions.arcs)
-        scratch->probabilities =
-            pool_take(context, pool, job->model->decision.class_count, sizeof(double));
-    if (job->predictions.probabilities || job->predictions.arcs)
-        scratch->coupling =
-            pool_take(context, pool, probability_scratch(&job->model->decision), sizeof(double));
+            context, pool, decoder_scratch(decoder, to.probabilities || to.arcs), sizeof(double));
+    if (to.arcs)
+        scratch->probabilities = pool_take(context, pool, decoder->class_count, sizeof(double));
     return context_ok(context);
 }
 
@@ -143,8 +153,14 @@ static void predict_item(void *argument, size_t item)
     rows.transform = job->model->transform;
     struct scratch scratch = {job, start};
     struct pool pool = {0};
-    if (open_scratch(job, &scratch, &pool))
-        sum_rows(job->context, job->model, job->support, &rows, decode_row, &scratch);
+    for (bool ok = open_scratch(job, &scratch, &pool);
+         ok && scratch.member < job->model->member_count; scratch.member++) {
+        const struct member *member = &job->model->members[scratch.member];
+        rows.widths = member->widths;
+        rows.width_count = member->width_count;
+        ok = sum_rows(job->context, member, job->supports[scratch.member], &rows, take_sums,
+                      &scratch);
+    }
     pool_free(&pool);
 }
 
@@ -156,49 +172,71 @@ static bool check_request(const struct job *job)
                     "the model has no ring, so it predicts no angles");
     if (job->predictions.class_scores && !model->labels)
         return fail(job->context, CSVM_BAD_OPTION, "the model has no classes to score");
-    if (job->predictions.points && !type_has(model->decision.type, CSVM_IS_CIRCULAR))
+    if (job->predictions.points && !type_has(model->decoder.type, CSVM_IS_CIRCULAR))
         return fail(job->context, CSVM_BAD_OPTION, "only a circular type has a plane");
-    if (job->predictions.probabilities && !decision_has_probabilities(&model->decision))
+    if (job->predictions.probabilities && !decoder_has_probabilities(&model->decoder))
         return fail(job->context, CSVM_BAD_OPTION, "the model has no probabilities");
-    if (job->predictions.arcs && !model->decision.arc_levels)
-        return fail(job->context, CSVM_BAD_OPTION,
-                    "arcs need a model of types 5 to 9, with a ring, that was trained with -b 1");
+    if (job->predictions.arcs && !model->decoder.arc_levels)
+        return fail(
+            job->context, CSVM_BAD_OPTION,
+            "arcs need a circular type, or one against all with a ring, trained with {b 1}");
     if (job->predictions.arcs && !(job->predictions.coverage > 0 && job->predictions.coverage < 1))
         return fail(job->context, CSVM_BAD_OPTION, "an arc's coverage must be between 0 and 1");
-    if (!traits_of_kernel(&model->formula)->is_precomputed)
+    if (!traits_of_kernel(&model->members->formula)->is_precomputed)
         return true;
-    size_t serial = largest_serial(&model->support);
+    size_t serial = largest_serial(&model->members->centres);
     for (size_t at = 0; at < job->count; at++)
         if (!check_kernel_row(job->context, job->data, row_at(job, at), serial))
             return false;
     return true;
 }
 
+/* Prepares each member, and returns a rough time for the whole job. */
+static double prepare_members(struct job *job)
+{
+    double nanoseconds = 0;
+    for (size_t m = 0; m < job->model->member_count && context_ok(job->context); m++) {
+        const struct member *member = &job->model->members[m];
+        const struct prepared_support *support = job->supports[m] =
+            support_for(job->context, member, job->data);
+        if (!support)
+            break;
+        size_t values = (support->weights ? LINEAR_ROW_COST : member->centres.count) + job->outputs;
+        nanoseconds +=
+            layout_nanoseconds(&support->layout, 2 * (double)job->count * (double)values);
+    }
+    return nanoseconds;
+}
+
+static bool run_job(struct job *job)
+{
+    double nanoseconds = prepare_members(job);
+    if (!context_ok(job->context))
+        return false;
+    size_t width = tile_points(job->supports[0]->points.precision);
+    size_t tiles = pieces_of(job->count, width * ITEMS_PER_THREAD * parallel_threads(job->context));
+    job->item_rows = smaller(width * larger(tiles, 1), MOST_SUMMED_ROWS);
+    return parallel_for(job->context, pieces_of(job->count, job->item_rows), nanoseconds,
+                        predict_item, job);
+}
+
 bool model_predict(csvm_context *context, const csvm_model *model, const csvm_data *data,
                    const uint32_t *which, size_t count, csvm_predictions predictions)
 {
-    const struct decision *decision = &model->decision;
     struct job job = {.context = context,
                       .model = model,
-                      .support = support_for(context, model, data),
+                      .supports =
+                          allocate(context, model->member_count, sizeof(struct prepared_support *)),
                       .data = data,
                       .which = which,
                       .count = count,
-                      .outputs = output_count(decision->type, decision->class_count),
+                      .outputs = decoder_outputs(&model->decoder),
                       .predictions = predictions,
                       .first_overflow = SIZE_MAX};
-    if (!job.support || !check_request(&job))
-        return false;
-    size_t width = tile_points(job.support->points.precision);
-    size_t tiles = pieces_of(count, width * ITEMS_PER_THREAD * parallel_threads(context));
-    job.item_rows = smaller(width * larger(tiles, 1), MOST_SUMMED_ROWS);
-    double values =
-        (double)count *
-        (double)((job.support->weights ? LINEAR_ROW_COST : decision->support_count) + job.outputs);
-    if (!parallel_for(context, pieces_of(count, job.item_rows),
-                      layout_nanoseconds(&job.support->layout, 2 * values), predict_item, &job))
-        return false;
-    return job.first_overflow == SIZE_MAX ||
-           fail_at_row(context, data, job.first_overflow,
-                       "the kernel overflows on this row; scale it as the training data was");
+    bool ok = job.supports && check_request(&job) && run_job(&job);
+    free(job.supports);
+    return ok &&
+           (job.first_overflow == SIZE_MAX ||
+            fail_at_row(context, data, job.first_overflow,
+                        "the kernel overflows on this row; scale it as the training data was"));
 }

@@ -4,42 +4,35 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "model/softmax.h"
+#include "model/member.h"
 
 static const double LEAST_PAIR_PROBABILITY = 1e-7;
 static const double COUPLING_TOLERANCE = 0.005; /* over the number of classes */
 enum { FEWEST_SWEEPS_ALLOWED = 100 };
 
-bool decision_is_calibrated(const struct decision *decision)
+bool decoder_is_calibrated(const struct model_decoder *decoder)
 {
-    switch (outputs_of(decision->type)) {
-    case PAIRS:
-        return decision->sigmoid_a && decision->sigmoid_b;
-    case NOVELTY:
-        return decision->density_marks != NULL;
-    case NUMBER:
-        return decision->sigmoid_a != NULL;
+    switch (outputs_of(decoder->type)->calibration) {
+    case BY_PAIR_SIGMOIDS:
+        return decoder->sigmoid_a && decoder->sigmoid_b;
+    case BY_DENSITY_MARKS:
+        return decoder->density_marks != NULL;
+    case BY_LAPLACE_SCALE:
+        return decoder->sigmoid_a != NULL;
     default:
-        return decision->softmax != NULL;
+        return decoder->softmax != NULL;
     }
 }
 
-bool decision_has_probabilities(const struct decision *decision)
+bool decoder_has_probabilities(const struct model_decoder *decoder)
 {
-    return decision_is_calibrated(decision) && !type_has(decision->type, CSVM_IS_REGRESSION);
+    return decoder_is_calibrated(decoder) && !type_has(decoder->type, CSVM_IS_REGRESSION);
 }
 
-double decision_laplace_scale(const struct decision *decision)
+double decoder_laplace_scale(const struct model_decoder *decoder)
 {
-    return type_has(decision->type, CSVM_IS_REGRESSION) && decision->sigmoid_a
-               ? decision->sigmoid_a[0]
-               : 0;
-}
-
-size_t probability_scratch(const struct decision *decision)
-{
-    size_t classes = decision->class_count;
-    return classes * (type_has(decision->type, CSVM_IS_ADDED) ? SOFTMAX_PARAMETERS : classes + 1);
+    return type_has(decoder->type, CSVM_IS_REGRESSION) && decoder->sigmoid_a ? decoder->sigmoid_a[0]
+                                                                             : 0;
 }
 
 double falling_sigmoid(double x)
@@ -49,24 +42,24 @@ double falling_sigmoid(double x)
 }
 
 /* The probability of the pair's first class, given that it is one of the two (Platt 1999). */
-static double pair_probability(const struct decision *decision, const double *values, size_t pair)
+static double pair_probability(const struct model_decoder *decoder, const double *values,
+                               size_t pair)
 {
-    double p =
-        falling_sigmoid(decision->sigmoid_a[pair] * values[pair] + decision->sigmoid_b[pair]);
+    double p = falling_sigmoid(decoder->sigmoid_a[pair] * values[pair] + decoder->sigmoid_b[pair]);
     p = p > LEAST_PAIR_PROBABILITY ? p : LEAST_PAIR_PROBABILITY;
     return p < 1 - LEAST_PAIR_PROBABILITY ? p : 1 - LEAST_PAIR_PROBABILITY;
 }
 
 /* Lists the classes that had rows, and returns how many. */
-static size_t list_present(const struct decision *decision, uint16_t *present)
+static size_t list_present(const struct model_decoder *decoder, uint16_t *present)
 {
-    size_t k = decision->class_count;
+    size_t k = decoder->class_count;
     bool is_absent[MOST_CLASSES];
     memset(is_absent, 0, k * sizeof *is_absent);
     for (size_t i = 0, pair = 0; i < k; i++)
         for (size_t j = i + 1; j < k; j++, pair++)
-            if (decision->sigmoid_a[pair] == 0 && fabs(decision->sigmoid_b[pair]) == ABSENT_OFFSET)
-                is_absent[decision->sigmoid_b[pair] > 0 ? i : j] = true;
+            if (decoder->sigmoid_a[pair] == 0 && fabs(decoder->sigmoid_b[pair]) == ABSENT_OFFSET)
+                is_absent[decoder->sigmoid_b[pair] > 0 ? i : j] = true;
     size_t count = 0;
     for (size_t c = 0; c < k; c++)
         if (!is_absent[c] || (count == 0 && c + 1 == k))
@@ -75,15 +68,15 @@ static size_t list_present(const struct decision *decision, uint16_t *present)
 }
 
 /* p' M p is the sum over the pairs of k classes of (r_ji p_i - r_ij p_j)^2. */
-static void fill_disagreement(const struct decision *decision, const double *values,
+static void fill_disagreement(const struct model_decoder *decoder, const double *values,
                               const uint16_t *classes, size_t k, double *m)
 {
     for (size_t i = 0; i < k; i++)
         m[i * k + i] = 0;
     for (size_t i = 0; i < k; i++) {
         for (size_t j = i + 1; j < k; j++) {
-            double r = pair_probability(decision, values,
-                                        pair_output(decision->class_count, classes[i], classes[j]));
+            double r = pair_probability(decoder, values,
+                                        pair_output(decoder->class_count, classes[i], classes[j]));
             m[i * k + i] += (1 - r) * (1 - r);
             m[j * k + j] += r * r;
             m[i * k + j] = m[j * k + i] = -r * (1 - r);
@@ -133,18 +126,18 @@ static void couple(size_t k, const double *m, double *restrict mp, double *restr
     }
 }
 
-static size_t couple_pairs(const struct decision *decision, const double *values, double *scratch,
-                           double *probabilities)
+size_t coupled_probabilities(const struct model_decoder *decoder, const double *values,
+                             double *scratch, double *probabilities)
 {
-    size_t classes = decision->class_count;
+    size_t classes = decoder->class_count;
     uint16_t present[MOST_CLASSES];
-    size_t k = list_present(decision, present);
+    size_t k = list_present(decoder, present);
     if (k == 2) {
         probabilities[0] =
-            pair_probability(decision, values, pair_output(classes, present[0], present[1]));
+            pair_probability(decoder, values, pair_output(classes, present[0], present[1]));
         probabilities[1] = 1 - probabilities[0];
     } else {
-        fill_disagreement(decision, values, present, k, scratch + k);
+        fill_disagreement(decoder, values, present, k, scratch + k);
         couple(k, scratch + k, scratch, probabilities);
     }
     for (size_t c = classes; c-- > 0;)
@@ -162,18 +155,11 @@ static double normal_probability(const double *marks, double value)
     return 0.999;
 }
 
-size_t decision_probabilities(const struct decision *decision, const double *values,
-                              double *scratch, double *probabilities)
+size_t density_probabilities(const struct model_decoder *decoder, const double *values,
+                             double *scratch, double *probabilities)
 {
-    size_t k = decision->class_count;
-    if (type_has(decision->type, CSVM_IS_ADDED)) {
-        softmax_terms(decision, values, scratch);
-        softmax(decision->softmax, scratch, k, probabilities);
-        return decision_class(decision, values);
-    }
-    if (outputs_of(decision->type) == PAIRS)
-        return couple_pairs(decision, values, scratch, probabilities);
-    probabilities[0] = normal_probability(decision->density_marks, values[0]);
+    (void)scratch;
+    probabilities[0] = normal_probability(decoder->density_marks, values[0]);
     probabilities[1] = 1 - probabilities[0];
-    return decision_class(decision, values);
+    return NOVELTY.decode(decoder, values);
 }

@@ -1,8 +1,8 @@
-/* Probabilities from decision values. */
+/* Whether a model has probabilities, and those of LIBSVM's types. */
 #ifndef MODEL_PROBABILITY_H
 #define MODEL_PROBABILITY_H
 
-#include "model/decision.h"
+#include "model/decoder.h"
 
 enum { DENSITY_MARKS = 10 };
 
@@ -12,23 +12,21 @@ enum { DENSITY_MARKS = 10 };
 enum { ABSENT_OFFSET = 100 };
 
 /* Whether the model was trained with -b 1. */
-bool decision_is_calibrated(const struct decision *decision);
+bool decoder_is_calibrated(const struct model_decoder *decoder);
 
 /* Whether it also has probabilities to give: a regression has only its Laplace scale. */
-bool decision_has_probabilities(const struct decision *decision);
+bool decoder_has_probabilities(const struct model_decoder *decoder);
 
 /* 0 unless the model is a calibrated regression. */
-double decision_laplace_scale(const struct decision *decision);
+double decoder_laplace_scale(const struct model_decoder *decoder);
 
-/* Doubles of scratch space that the next function needs. */
-size_t probability_scratch(const struct decision *decision);
-
-/* Writes one probability per class, or P(normal) and P(outlier). Returns the class predicted, which
- * for pairs is the most probable one. */
-size_t decision_probabilities(const struct decision *decision, const double *values,
-                              double *scratch, double *probabilities);
-
-/* 1 / (1 + exp(x)) */
+/* 1 / (1 + exp(x)), without overflow. */
 double falling_sigmoid(double x);
+
+/* For the kinds of output. The first predicts the most probable class, as LIBSVM does. */
+size_t coupled_probabilities(const struct model_decoder *decoder, const double *values,
+                             double *scratch, double *probabilities);
+size_t density_probabilities(const struct model_decoder *decoder, const double *values,
+                             double *scratch, double *probabilities);
 
 #endif

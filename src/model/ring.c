@@ -5,7 +5,8 @@
 static int sector_of_angle(const csvm_ring *ring, double angle)
 {
     /* Multiplying before dividing puts an angle on a boundary exactly on it. */
-    double sector = floor(fmod(angle, ring->period) * ring->size / ring->period + 0.5);
+    double sector =
+        floor(fmod(angle - ring->offset, ring->period) * ring->size / ring->period + 0.5);
     return isfinite(sector) ? ((int)sector + ring->size) % ring->size : -1;
 }
 
@@ -26,8 +27,8 @@ double ring_angle(const csvm_ring *ring, double place)
 {
     if (ring->period == 0)
         return place;
-    double angle = place * ring->period / ring->size;
-    return angle < ring->period ? angle : 0;
+    double angle = place * ring->period / ring->size + ring->offset;
+    return angle - ring->period * floor((angle - ring->least_angle) / ring->period);
 }
 
 double ring_arc(const csvm_ring *ring, double angle, double other)

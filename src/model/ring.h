@@ -5,15 +5,17 @@
 #include "csvm_types.h"
 
 struct csvm_ring {
-    int size;      /* 0 for no ring */
-    double period; /* 0 unless labels are angles, with place 0 centred on angle 0 */
+    int size;           /* 0 for no ring */
+    double period;      /* 0 unless labels are angles */
+    double offset;      /* the angle at the centre of place 0, within half a sector of 0 */
+    double least_angle; /* angles are given from here up to a period more */
     double labels[CSVM_LARGEST_RING];
 };
 
 /* -1 if the label is not on the ring. With a period, any finite label falls in some sector. */
 int ring_place(const csvm_ring *ring, double label);
 
-/* What --angle writes for a fractional place: an angle in [0, period), or else the place. */
+/* What --angle writes for a fractional place: an angle in the ring's range, or else the place. */
 double ring_angle(const csvm_ring *ring, double place);
 
 /* The shorter arc between two angles. */

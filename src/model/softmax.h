@@ -1,18 +1,18 @@
-/* Probabilities for types 5 to 9: a softmax of a * first + b * second, two terms for each class. */
+/* Probabilities for the types that LIBSVM lacks: a softmax of a * first + b * second, where those
+ * are the two terms of each class's score. */
 #ifndef MODEL_SOFTMAX_H
 #define MODEL_SOFTMAX_H
 
-#include "model/decision.h"
+#include "model/decoder.h"
 
-enum { SOFTMAX_PARAMETERS = 2 };
-
-/* Fills 2 * class_count terms: all the first ones, then the second. For a point f in the plane, at
- * an angle d from the class's centre, they are |f| cos d and |f| cos 2d. For the other types they
- * are what decoding maximises, and 0. */
-void softmax_terms(const struct decision *decision, const double *values, double *terms);
+enum { SOFTMAX_PARAMETERS = SCORE_TERMS };
 
 /* Writes the probabilities, and returns the log of the sum of exp(score). */
 double softmax(const double *parameters, const double *terms, size_t classes,
                double *probabilities);
+
+/* For a kind of output. They do not change the class. */
+size_t softmax_probabilities(const struct model_decoder *decoder, const double *values,
+                             double *scratch, double *probabilities);
 
 #endif

@@ -12,7 +12,7 @@ static const double MOST_SINGLE_ERROR = 2.5e-4;
 
 struct summing {
     csvm_context *context;
-    const csvm_model *model;
+    const struct member *member;
     const struct view *rows;
     size_t count, outputs;
     sums_receiver *receive;
@@ -23,41 +23,41 @@ struct summing {
 };
 
 /* For a row of this squared norm. The errors of different values add in squares. */
-static bool is_precise_enough(const csvm_model *model, const struct prepared_support *support,
+static bool is_precise_enough(const struct member *member, const struct prepared_support *support,
                               double norm)
 {
     if (support->points.precision == DOUBLE)
         return true;
-    double error = kernel_error(&model->formula, SINGLE, fmax(norm, support->points.largest_norm),
+    double error = kernel_error(&member->formula, SINGLE, fmax(norm, support->points.largest_norm),
                                 support->layout.cost);
     return error * support->coefficient_norm < MOST_SINGLE_ERROR;
 }
 
-const struct prepared_support *support_for(csvm_context *context, const csvm_model *model,
+const struct prepared_support *support_for(csvm_context *context, const struct member *member,
                                            const csvm_data *data)
 {
-    if (data->array.floats && traits_of_kernel(&model->formula)->has_gamma) {
-        const struct prepared_support *single = model_prepare(context, model, SINGLE);
-        if (!single || is_precise_enough(model, single, 0))
+    if (data->array.floats && traits_of_kernel(&member->formula)->has_gamma) {
+        const struct prepared_support *single = member_prepare(context, member, SINGLE);
+        if (!single || is_precise_enough(member, single, 0))
             return single;
     }
-    return model_prepare(context, model, DOUBLE);
+    return member_prepare(context, member, DOUBLE);
 }
 
 static void sum_tile(struct summing *summing, const struct prepared_support *support,
                      struct workspace *workspace)
 {
-    const struct decision *decision = &summing->model->decision;
+    const struct member *member = summing->member;
     size_t width = tile_points(support->points.precision);
-    struct terms terms = {.outputs = coefficient_count(decision->type, decision->class_count),
-                          .weights = (const double *const *)decision->coefficients};
+    struct terms terms = {.outputs = member->columns,
+                          .weights = (const double *const *)member->coefficients};
     memset(summing->sums, 0, summing->outputs * width * sizeof(double));
-    for (size_t group = 0; group < decision_groups(decision); group++) {
+    for (size_t group = 0; group < member->groups; group++) {
         for (size_t column = 0; column < terms.outputs; column++)
             summing->column_sums[column] =
-                summing->sums + decision_output(decision, group, column) * width;
+                summing->sums + member_output(member, group, column) * width;
         terms.which = support->every_point + terms.first;
-        terms.count = decision_group_size(decision, group);
+        terms.count = member_group_size(member, group);
         workspace_add(workspace, &support->points, &terms, summing->column_sums);
         terms.first += terms.count;
     }
@@ -69,7 +69,7 @@ static size_t sum_tiles(struct summing *summing, const struct prepared_support *
 {
     size_t width = tile_points(support->points.precision);
     size_t left = 0;
-    workspace->formula = summing->model->formula;
+    workspace->formula = summing->member->formula;
     for (size_t first = 0; first < summing->count; first += width) {
         size_t end = smaller(first + width, summing->count);
         workspace_load_run(workspace, first, end - first);
@@ -78,7 +78,7 @@ static size_t sum_tiles(struct summing *summing, const struct prepared_support *
             if (summing->is_done[row])
                 continue;
             summing->is_done[row] =
-                is_precise_enough(summing->model, support, workspace->targets->table.norms[row]);
+                is_precise_enough(summing->member, support, workspace->targets->table.norms[row]);
             if (summing->is_done[row])
                 summing->receive(summing->user, row, summing->sums + (row - first), width);
             left += !summing->is_done[row];
@@ -102,7 +102,7 @@ static void sum_by_kernel(struct summing *summing, const struct prepared_support
     workspace_close(&workspace);
     points_free(&points);
     if (needs_double)
-        sum_by_kernel(summing, model_prepare(context, summing->model, DOUBLE));
+        sum_by_kernel(summing, member_prepare(context, summing->member, DOUBLE));
 }
 
 static void sum_by_weights(struct summing *summing, const struct prepared_support *support)
@@ -116,18 +116,16 @@ static void sum_by_weights(struct summing *summing, const struct prepared_suppor
     cursor_close(&cursor);
 }
 
-bool sum_rows(csvm_context *context, const csvm_model *model,
+bool sum_rows(csvm_context *context, const struct member *member,
               const struct prepared_support *support, const struct view *rows,
               sums_receiver *receive, void *user)
 {
-    const struct decision *decision = &model->decision;
-    size_t outputs = output_count(decision->type, decision->class_count);
+    size_t outputs = member->outputs;
     struct pool pool = {0};
-    struct summing summing = {context, model, rows, rows->count, outputs, receive, user};
+    struct summing summing = {context, member, rows, rows->count, outputs, receive, user};
     summing.sums =
         pool_take(context, &pool, outputs * tile_points(support->points.precision), sizeof(double));
-    summing.column_sums = pool_take(
-        context, &pool, coefficient_count(decision->type, decision->class_count), sizeof(double *));
+    summing.column_sums = pool_take(context, &pool, member->columns, sizeof(double *));
     if (context_ok(context))
         (support->weights ? sum_by_weights : sum_by_kernel)(&summing, support);
     pool_free(&pool);

@@ -1,69 +1,64 @@
 #include "model/types.h"
 
-#include "model/codes.h"
+#include "model/decoder.h"
 
-enum { ON_RING = CSVM_IS_ADDED | CSVM_HAS_CLASSES | CSVM_IS_CIRCULAR | CSVM_USES_COST };
+enum {
+    CLASSIFIER = CSVM_HAS_CLASSES | CSVM_USES_COST,
+    REGRESSION = CSVM_IS_REGRESSION | CSVM_USES_COST,
+    ON_RING = CLASSIFIER | CSVM_IS_ADDED | CSVM_IS_CIRCULAR
+};
 
 static const struct {
     const char *name;
-    enum outputs outputs;
+    const struct output_kind *outputs;
     enum trainer trainer;
     unsigned traits;
-} TRAITS[TYPE_LIMIT] = {
-    [CSVM_C_SVC] = {"c_svc", PAIRS, BINARY_PROBLEMS, CSVM_HAS_CLASSES | CSVM_USES_COST},
-    [CSVM_NU_SVC] = {"nu_svc", PAIRS, BINARY_PROBLEMS, CSVM_HAS_CLASSES | CSVM_USES_NU},
-    [CSVM_ONE_CLASS] = {"one_class", NOVELTY, PROBLEMS_ON_ALL_ROWS, CSVM_USES_NU},
-    [CSVM_EPSILON_SVR] = {"epsilon_svr", NUMBER, PROBLEMS_ON_ALL_ROWS,
-                          CSVM_IS_REGRESSION | CSVM_USES_COST | CSVM_USES_EPSILON},
-    [CSVM_NU_SVR] = {"nu_svr", NUMBER, PROBLEMS_ON_ALL_ROWS,
-                     CSVM_IS_REGRESSION | CSVM_USES_COST | CSVM_USES_NU},
-    [CSVM_CIRCULAR] = {"csvm", PLANE, ALL_LINES, ON_RING},
-    [CSVM_BINARY_RELEVANCE] = {"circular_br", CODE_COLUMNS, BINARY_PROBLEMS, ON_RING},
-    [CSVM_CIRCULAR_ADJACENT] = {"csvm_adjacent", PLANE, ADJACENT_LINES, ON_RING},
-    [CSVM_ONE_VS_ALL] = {"one_vs_all", CLASSES, BINARY_PROBLEMS,
-                         CSVM_IS_ADDED | CSVM_HAS_CLASSES | CSVM_USES_COST},
-    [CSVM_CIRCULAR_SVR] = {"circular_svr", PLANE, PROBLEMS_ON_ALL_ROWS,
+} TYPE_TABLE[] = {
+    [CSVM_C_SVC] = {"c_svc", &PAIR_VOTES, BINARY_PROBLEMS, CLASSIFIER},
+    [CSVM_NU_SVC] = {"nu_svc", &PAIR_VOTES, BINARY_PROBLEMS, CSVM_HAS_CLASSES | CSVM_USES_NU},
+    [CSVM_ONE_CLASS] = {"one_class", &NOVELTY, PROBLEMS_ON_ALL_ROWS, CSVM_USES_NU},
+    [CSVM_EPSILON_SVR] = {"epsilon_svr", &PLAIN_NUMBER, PROBLEMS_ON_ALL_ROWS,
+                          REGRESSION | CSVM_USES_EPSILON},
+    [CSVM_NU_SVR] = {"nu_svr", &PLAIN_NUMBER, PROBLEMS_ON_ALL_ROWS, REGRESSION | CSVM_USES_NU},
+    [CSVM_CIRCULAR] = {"csvm", &PLANE_POINT, ALL_LINES, ON_RING},
+    [CSVM_BINARY_RELEVANCE] = {"circular_br", &CODE_COLUMNS, BINARY_PROBLEMS, ON_RING},
+    [CSVM_CIRCULAR_ADJACENT] = {"csvm_adjacent", &PLANE_POINT, ADJACENT_LINES, ON_RING},
+    [CSVM_ONE_VS_ALL] = {"one_vs_all", &CLASS_VALUES, BINARY_PROBLEMS, CLASSIFIER | CSVM_IS_ADDED},
+    [CSVM_CIRCULAR_SVR] = {"circular_svr", &PLANE_POINT, PROBLEMS_ON_ALL_ROWS,
                            ON_RING | CSVM_USES_EPSILON},
 };
 
 const char *type_name(int type)
 {
-    return type >= 0 && type < TYPE_LIMIT ? TRAITS[type].name : NULL;
-}
-
-enum outputs outputs_of(csvm_type type)
-{
-    return TRAITS[type].outputs;
-}
-
-enum trainer trainer_of(csvm_type type)
-{
-    return TRAITS[type].trainer;
+    return (size_t)type < sizeof TYPE_TABLE / sizeof *TYPE_TABLE ? TYPE_TABLE[type].name : NULL;
 }
 
 bool type_has(csvm_type type, unsigned traits)
 {
-    return type_name((int)type) && (TRAITS[type].traits & traits) == traits;
+    return type_name((int)type) && (TYPE_TABLE[type].traits & traits) == traits;
+}
+
+enum trainer trainer_of(csvm_type type)
+{
+    return TYPE_TABLE[type].trainer;
+}
+
+const struct output_kind *outputs_of(csvm_type type)
+{
+    return TYPE_TABLE[type].outputs;
+}
+
+bool type_is_by_pairs(csvm_type type)
+{
+    return outputs_of(type) == &PAIR_VOTES;
 }
 
 size_t output_count(csvm_type type, size_t classes)
 {
-    switch (TRAITS[type].outputs) {
-    case PAIRS:
-        return classes * (classes - 1) / 2;
-    case NOVELTY:
-    case NUMBER:
-        return 1;
-    case PLANE:
-        return 2;
-    case CODE_COLUMNS:
-        return (size_t)code_columns((int)classes);
-    default:
-        return classes > 2 ? classes : classes - 1;
-    }
+    return outputs_of(type)->count(classes);
 }
 
 size_t coefficient_count(csvm_type type, size_t classes)
 {
-    return TRAITS[type].outputs == PAIRS ? classes - 1 : output_count(type, classes);
+    return type_is_by_pairs(type) ? classes - 1 : output_count(type, classes);
 }

@@ -25,9 +25,9 @@ static bool keep_values(void *user, struct fitted *fitted)
 {
     const struct held_out *set = user;
     const csvm_model *model = fitted->model;
-    const struct decision *own = &model->decision;
-    size_t outputs = output_count(own->type, set->whole->decision.class_count);
-    size_t own_outputs = output_count(own->type, own->class_count);
+    const struct model_decoder *own = &model->decoder;
+    size_t outputs = output_count(own->type, set->whole->decoder.class_count);
+    size_t own_outputs = decoder_outputs(own);
     bool is_by_class = model->labels && !type_has(own->type, CSVM_IS_CIRCULAR);
     for (size_t k = 0; k < outputs; k++) {
         double *to = set->values + set->folds.starts[fitted->number] * outputs + k;
@@ -35,7 +35,7 @@ static bool keep_values(void *user, struct fitted *fitted)
         for (size_t i = 0; i < fitted->test.count; i++) {
             const double *values = fitted->held_out.values + i * own_outputs;
             to[i * outputs] = !is_by_class               ? values[k]
-                              : which < own->class_count ? decision_class_value(own, values, which)
+                              : which < own->class_count ? class_value(own, values, which)
                                                          : -1;
         }
     }
@@ -47,7 +47,7 @@ static bool hold_out(const struct learner *learner, struct row_list rows, size_t
                      struct random *random, struct held_out *set)
 {
     csvm_context *context = learner->context;
-    size_t outputs = output_count(set->whole->decision.type, set->whole->decision.class_count);
+    size_t outputs = decoder_outputs(&set->whole->decoder);
     if (!calibration_folds(learner, rows, folds, random, &set->storage, &set->folds))
         return false;
     set->list = folds_tested(&set->folds);
@@ -95,7 +95,7 @@ static bool calibrate_regression(const struct learner *learner, struct row_list 
         for (size_t i = 0; i < rows.count; i++)
             set.values[i] = fabs(learner->training->data->labels[set.list.rows[i]] - set.values[i]);
         *scale = mean_up_to(&set, 5 * M_SQRT2 * mean_up_to(&set, INFINITY));
-        model->decision.sigmoid_a = scale;
+        model->decoder.sigmoid_a = scale;
     }
     if (ok && learner->log)
         text_format(learner->log,
@@ -137,7 +137,7 @@ static void mark_density(csvm_context *context, const struct ranked *ranked, siz
         marks[i] = (density_edge(ranked, count, negatives, i) +
                     density_edge(ranked, count, negatives, i + 1)) /
                    2;
-    model->decision.density_marks = marks;
+    model->decoder.density_marks = marks;
 }
 
 static bool calibrate_novelty(const struct learner *learner, struct row_list rows,
@@ -172,9 +172,9 @@ static bool calibrate_softmax(const struct learner *learner, struct row_list row
 bool calibrate(const struct learner *learner, struct row_list rows, struct random *random,
                csvm_model *model)
 {
-    static calibrator *const CALIBRATORS[] = {
-        [PAIRS] = calibrate_pairs,          [NUMBER] = calibrate_regression,
-        [NOVELTY] = calibrate_novelty,      [PLANE] = calibrate_softmax,
-        [CODE_COLUMNS] = calibrate_softmax, [CLASSES] = calibrate_softmax};
-    return CALIBRATORS[outputs_of(model->decision.type)](learner, rows, random, model);
+    static calibrator *const CALIBRATORS[CALIBRATIONS] = {[BY_PAIR_SIGMOIDS] = calibrate_pairs,
+                                                          [BY_DENSITY_MARKS] = calibrate_novelty,
+                                                          [BY_LAPLACE_SCALE] = calibrate_regression,
+                                                          [BY_SOFTMAX] = calibrate_softmax};
+    return CALIBRATORS[outputs_of(model->decoder.type)->calibration](learner, rows, random, model);
 }

@@ -26,7 +26,7 @@ static bool score_model(void *user, struct fitted *fitted)
     if (chain->grid->metric != CSVM_CIRCULAR_CRPS)
         held_out.probabilities = NULL;
     csvm_scores scores;
-    scores_clear(&scores, fitted->model->decision.type, &fitted->model->ring);
+    scores_clear(&scores, fitted->model->decoder.type, &fitted->model->ring);
     scores_follow_model(&scores, fitted->model);
     for (size_t i = 0; i < fitted->test.count; i++) {
         size_t row = fitted->test.rows[i];

@@ -195,7 +195,7 @@ bool calibration_folds(const struct learner *learner, struct row_list list, size
     if (shuffles(learner))
         return folds_cut(context, training, list, count, ALL_TOGETHER, random, pool, folds);
     /* A pair's list has one class after the other, so its blocks are cut by class. */
-    if (outputs_of(options->type) == PAIRS)
+    if (type_is_by_pairs(options->type))
         return folds_cut(context, training, list, count, BY_CLASS, NULL, pool, folds);
     return cut_contiguous(learner, list, count, pool, folds);
 }

@@ -80,8 +80,8 @@ static bool choose_leading_type(csvm_context *context, csvm_grid *grid)
     for (size_t i = 0; i < grid->counts[CSVM_AXIS_TYPE]; i++) {
         csvm_type type = type_at(grid, i);
         csvm_type first = type_at(grid, 0);
-        if (type_has(type, CSVM_HAS_CLASSES) ? !type_has(first, CSVM_HAS_CLASSES)
-                                             : outputs_of(type) != outputs_of(first))
+        if (type_has(type, CSVM_HAS_CLASSES) != type_has(first, CSVM_HAS_CLASSES) ||
+            type_has(type, CSVM_IS_REGRESSION) != type_has(first, CSVM_IS_REGRESSION))
             return fail(context, CSVM_BAD_OPTION, "types %d and %d have no score in common", first,
                         type);
         if (type_has(type, CSVM_IS_CIRCULAR))

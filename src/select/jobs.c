@@ -57,7 +57,7 @@ static bool keep_model(void *user, struct fitted *fitted)
     if (!model->transform)
         return true;
     model->transform = transform_copy(context, &model->storage, model->transform);
-    return model->transform && view_own(context, &model->storage, &model->support);
+    return model->transform && model_own_centres(context, model);
 }
 
 csvm_model *train_model(csvm_context *context, const csvm_data *data, const csvm_options *options,

@@ -34,6 +34,15 @@ static bool improve(expander *expand, const void *sample, struct parameters *at,
     return false;
 }
 
+/* The last bits of a fit depend on the system's exp and log, and a model must not. */
+static double keep_leading_bits(double value)
+{
+    enum { KEPT_BITS = 32 };
+    int exponent = 0;
+    double fraction = frexp(value, &exponent);
+    return ldexp(round(ldexp(fraction, KEPT_BITS)), exponent - KEPT_BITS);
+}
+
 struct parameters least_loss(expander *expand, const void *sample, struct parameters start)
 {
     struct expansion here = expand(sample, start);
@@ -41,5 +50,5 @@ struct parameters least_loss(expander *expand, const void *sample, struct parame
         if (fmax(fabs(here.da), fabs(here.db)) < GRADIENT_TOLERANCE ||
             !improve(expand, sample, &start, &here))
             break;
-    return start;
+    return (struct parameters){keep_leading_bits(start.a), keep_leading_bits(start.b)};
 }

@@ -43,7 +43,7 @@ static bool draw_pair(struct round *round, struct row_list first, struct row_lis
     size_t one = class_in_model(round, first);
     size_t other = class_in_model(round, second);
     round->pairs[round->count] = (struct pair){
-        pair_output(model->decision.class_count, one, other), model->labels[smaller(one, other)],
+        pair_output(model->decoder.class_count, one, other), model->labels[smaller(one, other)],
         pool_take_zeroed(context, &round->storage, count, sizeof(double))};
     uint32_t *rows = pool_take(context, &round->storage, count, sizeof *rows);
     if (!context_ok(context))
@@ -63,7 +63,7 @@ static bool keep_values(void *user, struct fitted *fitted)
     double *to = pair->values + round->sets[set].starts[fitted->number % CALIBRATION_FOLDS];
     double sign = fitted->model->labels[0] == pair->positive_label ? 1 : -1;
     for (size_t i = 0; i < fitted->test.count; i++)
-        to[i] = sign * (fitted->model->decision.class_count == 2 ? fitted->held_out.values[i] : 1);
+        to[i] = sign * (fitted->model->decoder.class_count == 2 ? fitted->held_out.values[i] : 1);
     return true;
 }
 
@@ -82,8 +82,8 @@ static void fit_pair_sigmoid(void *argument, size_t set)
             positive[i] = training->class_labels[training->class_of_row[list.rows[i]]] ==
                           pair->positive_label;
         struct parameters sigmoid = fit_sigmoid(pair->values, positive, weights, list.count);
-        round->model->decision.sigmoid_a[pair->output] = sigmoid.a;
-        round->model->decision.sigmoid_b[pair->output] = sigmoid.b;
+        round->model->decoder.sigmoid_a[pair->output] = sigmoid.a;
+        round->model->decoder.sigmoid_b[pair->output] = sigmoid.b;
     }
     pool_free(&pool);
 }
@@ -107,16 +107,16 @@ static bool start_sigmoids(const struct round *round, const struct folds *classe
 {
     csvm_context *context = round->learner.context;
     csvm_model *model = round->model;
-    size_t count = model->decision.class_count;
-    size_t pairs = output_count(model->decision.type, count);
-    model->decision.sigmoid_a = pool_take_zeroed(context, &model->storage, pairs, sizeof(double));
-    model->decision.sigmoid_b = pool_take(context, &model->storage, pairs, sizeof(double));
+    size_t count = model->decoder.class_count;
+    size_t pairs = output_count(model->decoder.type, count);
+    model->decoder.sigmoid_a = pool_take_zeroed(context, &model->storage, pairs, sizeof(double));
+    model->decoder.sigmoid_b = pool_take(context, &model->storage, pairs, sizeof(double));
     bool has_rows[MOST_CLASSES] = {false};
     for (size_t c = 0; c < classes->count; c++)
         has_rows[class_in_model(round, fold_rows(classes, c))] = true;
     for (size_t first = 0, pair = 0; context_ok(context) && first < count; first++)
         for (size_t second = first + 1; second < count; second++)
-            model->decision.sigmoid_b[pair++] = has_rows[first] ? -ABSENT_OFFSET : ABSENT_OFFSET;
+            model->decoder.sigmoid_b[pair++] = has_rows[first] ? -ABSENT_OFFSET : ABSENT_OFFSET;
     return context_ok(context);
 }
 
@@ -128,7 +128,7 @@ bool calibrate_pairs(const struct learner *learner, struct row_list rows, struct
     struct round round = {*learner, model};
     bool ok = folds_by_class(learner->context, learner->training, rows, &pool, &classes) &&
               start_sigmoids(&round, &classes);
-    size_t pairs = output_count(model->decision.type, classes.count);
+    size_t pairs = output_count(model->decoder.type, classes.count);
     for (size_t i = 0, drawn = 0; ok && i < classes.count; i++) {
         for (size_t j = i + 1; ok && j < classes.count; j++) {
             ok = draw_pair(&round, fold_rows(&classes, i), fold_rows(&classes, j), random);

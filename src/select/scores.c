@@ -64,7 +64,7 @@ void scores_follow_model(csvm_scores *scores, const csvm_model *model)
 {
     if (scores->ring.size == 0)
         return;
-    scores->class_count = model->decision.class_count;
+    scores->class_count = model->decoder.class_count;
     for (size_t c = 0; c < scores->class_count; c++)
         scores->places[c] = ring_place(&scores->ring, model->labels[c]);
 }

@@ -20,9 +20,10 @@ struct sample {
 /* Returns the log of the sum of exp(score). */
 static double evaluate_row(const struct sample *sample, size_t row, const double *parameters)
 {
-    const struct decision *decision = &sample->model->decision;
-    softmax_terms(decision, sample->values + row * sample->outputs, sample->terms);
-    return softmax(parameters, sample->terms, decision->class_count, sample->probabilities);
+    const struct model_decoder *decoder = &sample->model->decoder;
+    outputs_of(decoder->type)
+        ->class_scores(decoder, sample->values + row * sample->outputs, sample->terms);
+    return softmax(parameters, sample->terms, decoder->class_count, sample->probabilities);
 }
 
 /* As in Platt's sigmoid, a little of each target is spread over all the classes, so that rows
@@ -30,7 +31,7 @@ static double evaluate_row(const struct sample *sample, size_t row, const double
 static struct expansion expand(const void *argument, struct parameters at)
 {
     const struct sample *sample = argument;
-    size_t classes = sample->model->decision.class_count;
+    size_t classes = sample->model->decoder.class_count;
     const double *first = sample->terms;
     const double *second = sample->terms + classes;
     double doubt = 1 / ((double)sample->count + 2);
@@ -63,8 +64,9 @@ static struct expansion expand(const void *argument, struct parameters at)
 static double arc_score(const struct sample *sample, size_t row)
 {
     const csvm_model *model = sample->model;
-    size_t predicted = decision_class(&model->decision, sample->values + row * sample->outputs);
-    evaluate_row(sample, row, model->decision.softmax);
+    size_t predicted = outputs_of(model->decoder.type)
+                           ->decode(&model->decoder, sample->values + row * sample->outputs);
+    evaluate_row(sample, row, model->decoder.softmax);
     return arc_mass_before(model, sample->probabilities,
                            ring_place(&model->ring, model->labels[predicted]),
                            ring_place(&model->ring, model->labels[sample->truths[row]]));
@@ -101,28 +103,28 @@ bool fit_softmax(const struct learner *learner, struct row_list list, const doub
                  const double *weights, csvm_model *model)
 {
     csvm_context *context = learner->context;
-    struct decision *decision = &model->decision;
-    size_t classes = decision->class_count;
+    struct model_decoder *decoder = &model->decoder;
+    size_t classes = decoder->class_count;
     struct pool pool = {0};
     struct sample sample = {
         .model = model,
         .values = values,
         .weights = weights,
         .count = list.count,
-        .outputs = output_count(decision->type, classes),
+        .outputs = output_count(decoder->type, classes),
         .truths = pool_take(context, &pool, list.count, sizeof(uint32_t)),
         .terms = pool_take(context, &pool, SOFTMAX_PARAMETERS * classes, sizeof(double)),
         .probabilities = pool_take(context, &pool, classes, sizeof(double))};
-    decision->softmax = pool_take(context, &model->storage, SOFTMAX_PARAMETERS, sizeof(double));
+    decoder->softmax = pool_take(context, &model->storage, SOFTMAX_PARAMETERS, sizeof(double));
     if (model->ring.size > 0)
-        decision->arc_levels = pool_take(context, &model->storage, ARC_LEVELS, sizeof(double));
+        decoder->arc_levels = pool_take(context, &model->storage, ARC_LEVELS, sizeof(double));
     if (context_ok(context)) {
         find_truths(learner->training, list, &sample);
         struct parameters best = least_loss(expand, &sample, (struct parameters){0, 0});
-        decision->softmax[0] = best.a;
-        decision->softmax[1] = best.b;
-        if (decision->arc_levels)
-            fit_arc_levels(context, &pool, &sample, decision->arc_levels);
+        decoder->softmax[0] = best.a;
+        decoder->softmax[1] = best.b;
+        if (decoder->arc_levels)
+            fit_arc_levels(context, &pool, &sample, decoder->arc_levels);
     }
     pool_free(&pool);
     return context_ok(context);

@@ -26,16 +26,15 @@ static bool predict_test_rows(const struct split_fit *fit, struct fitted *fitted
     if (count == 0)
         return true;
     if (fit->plan->wants_values) {
-        to->values = pool_take(
-            context, pool, count * output_count(model->decision.type, model->decision.class_count),
-            sizeof(double));
+        to->values =
+            pool_take(context, pool, count * decoder_outputs(&model->decoder), sizeof(double));
     } else {
         to->labels = pool_take(context, pool, count, sizeof(double));
         if (model->ring.period > 0)
             to->angles = pool_take(context, pool, count, sizeof(double));
-        if (decision_has_probabilities(&model->decision))
+        if (decoder_has_probabilities(&model->decoder))
             to->probabilities =
-                pool_take(context, pool, count * model->decision.class_count, sizeof(double));
+                pool_take(context, pool, count * model->decoder.class_count, sizeof(double));
     }
     return context_ok(context) && model_predict(context, model, fit->learner.training->data,
                                                 fitted->test.rows, count, *to);

@@ -14,7 +14,10 @@ static void release_scores(void *scores)
 static csvm_scores *scores_for(struct settings settings, int classes)
 {
     struct sample sample =
-        sample_draw((struct shape){.rows = 24, .columns = 2, .classes = classes});
+        sample_draw((struct shape){.rows = 24,
+                                   .columns = 2,
+                                   .classes = classes,
+                                   .labelling = settings.period > 0 ? ANGLE_LABELS : CLASS_LABELS});
     csvm_scores *scores = NULL;
     require_ok(csvm_scores_new(test_context, train(&sample, &settings), &scores));
     return until_end(scores, release_scores);

@@ -106,7 +106,7 @@ START_TEST(each_way_to_write_a_direction_gives_one_model)
     succeeds("awk -F, -v OFS=, 'NR > 1 && ($6 == 0 || $6 > 180) { $6 += $6 ? -360 : 360 } "
              "NR > 1 && $4 == 0 { $4 = 24 } 1' table.csv >other.csv");
     succeeds(format(TRAIN "-s %d table.csv a && " TRAIN "-s %d other.csv b", _i, _i));
-    const char *values = "svm-predict -q --values table.csv %s - | cut -d, -f2-";
+    const char *values = "svm-predict -q --values table.csv %s - | sed 1d | cut -d, -f2-";
     ck_assert_str_eq(succeeds(format(values, "a")).out, succeeds(format(values, "b")).out);
 }
 END_TEST

@@ -4,7 +4,7 @@
 
 #include "base/number.h"
 
-enum { MOST_GRID_PLACES = 60, USUAL_SECTORS = 16 };
+enum { MOST_GRID_PLACES = 60, MOST_PLACES_FOR_TWO = 4, USUAL_SECTORS = 16 };
 
 /* In turns. The first allows for radians that were written with three decimals. */
 static const double GRID_TOLERANCE = 2e-4;
@@ -69,10 +69,26 @@ static bool lie_on_grid(const struct angles *angles, int places)
     return true;
 }
 
-/* The fewest evenly spaced places that hold every label; 0 if that is too many. */
+static bool has_three_directions(const struct angles *angles)
+{
+    double slack = GRID_TOLERANCE * angles->period;
+    double second = NAN;
+    for (const double *label = angles->labels; label < angles->labels + angles->count; label++) {
+        if (!(fabs(remainder(*label - angles->least, angles->period)) > slack))
+            continue;
+        second = isnan(second) ? *label : second;
+        if (fabs(remainder(*label - second, angles->period)) > slack)
+            return true;
+    }
+    return false;
+}
+
+/* The fewest evenly spaced places that hold every label; 0 if that is too many. Any two directions
+ * lie near some fine grid, so they show only a coarse one. */
 static int grid_places(const struct angles *angles)
 {
-    for (int places = 1; angles->present > 0 && places <= MOST_GRID_PLACES; places++)
+    int most = has_three_directions(angles) ? MOST_GRID_PLACES : MOST_PLACES_FOR_TWO;
+    for (int places = 1; angles->present > 0 && places <= most; places++)
         if (lie_on_grid(angles, places))
             return places;
     return 0;

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <grp.h>
+#include <sys/prctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -121,9 +122,11 @@ static void become_a_user(void)
                 "cannot change user");
 }
 
+/* A process that has changed user cannot be inspected, as the leak checker must. */
 static void become_oneself(void)
 {
     require(seteuid(getuid()) == 0 && setegid(getgid()) == 0, "cannot change user");
+    prctl(PR_SET_DUMPABLE, 1);
 }
 
 START_TEST(a_writable_file_in_a_closed_folder_is_written)

@@ -174,23 +174,35 @@ static bool descendants_meet(int generations)
 /* The sanitizers' and emulators' own locks do not survive a fork beside a busy thread. */
 START_TEST(a_child_has_threads_whenever_it_is_forked)
 {
-    atomic_bool is_told = getenv("CIRCSVM_INSTRUMENTED") != NULL;
-    pthread_t other;
+    atomic_bool is_told = false;
+    pthread_t other = pthread_self();
     csvm_context_set_threads(test_context, 2);
     ck_assert(descendants_meet(2));
-    ck_assert_int_eq(pthread_create(&other, NULL, meet_until_told, &is_told), 0);
+    bool has_other = !getenv("CIRCSVM_INSTRUMENTED");
+    ck_assert(!has_other || pthread_create(&other, NULL, meet_until_told, &is_told) == 0);
     for (int round = 0; round < 8; round++) {
         ck_assert(threads_meet(test_context, 2));
-        usleep(is_told ? 20000 : 0);
         ck_assert(descendants_meet(2));
     }
     is_told = true;
-    pthread_join(other, NULL);
+    if (has_other)
+        pthread_join(other, NULL);
+}
+END_TEST
+
+START_TEST(idle_threads_end_before_a_fork_and_start_again)
+{
+    csvm_context_set_threads(test_context, 2);
+    ck_assert(threads_meet(test_context, 2));
+    ck_assert(descendants_meet(1));
+    ck_assert(threads_meet(test_context, 2));
+    ck_assert_int_eq(threads_started, 2);
 }
 END_TEST
 
 SUITE(threads)
 {
+    tcase_add_test(tests, idle_threads_end_before_a_fork_and_start_again);
     tcase_add_test(tests, threads_are_started_once_and_woken_from_sleep);
     tcase_add_loop_test(tests, idle_threads_join_an_inner_loop, 1, 4);
     tcase_add_test(tests, each_item_runs_once_as_the_count_of_threads_changes);

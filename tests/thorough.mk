@@ -26,7 +26,7 @@ $(FUZZ_RUNS): fuzz-%: $(BUILD)/fuzzer-%
 
 test-threads: needs-thorough
 	@for suite in threads hosts svm_api determinism library tables; do CK_RUN_SUITE=$$suite \
-	    TSAN_OPTIONS="halt_on_error=1 die_after_fork=0" \
+	    CIRCSVM_INSTRUMENTED=1 TSAN_OPTIONS="halt_on_error=1 die_after_fork=0" \
 	    $(MAKE) test-c CC=clang BUILD=build/threads CFLAGS="-O2 -g -fsanitize=thread" || exit; done
 
 test-clang: needs-thorough

@@ -180,18 +180,6 @@ static void dismiss(struct team *team)
     free(team);
 }
 
-/* A forked child has none of its parent's threads, and one of them may have held the lock. */
-static void forget_spares(void)
-{
-    pthread_mutex_init(&spares_lock, NULL);
-    spares = NULL;
-}
-
-static void handle_fork(void)
-{
-    pthread_atfork(NULL, NULL, forget_spares);
-}
-
 /* A spare of that size, or else the one that has been idle longest, or else NULL. */
 static struct team *take_spare(size_t size)
 {
@@ -204,6 +192,26 @@ static struct team *take_spare(size_t size)
         *link = team->next_spare;
     pthread_mutex_unlock(&spares_lock);
     return team;
+}
+
+/* Python warns of a fork beside other threads, even idle ones, and some emulators break. */
+static void dismiss_spares(void)
+{
+    for (struct team *team = NULL; (team = take_spare(0));)
+        dismiss(team);
+}
+
+/* A child has none of its parent's threads. One of them may have given a team back meanwhile, or
+ * held the lock. */
+static void forget_spares(void)
+{
+    pthread_mutex_init(&spares_lock, NULL);
+    spares = NULL;
+}
+
+static void handle_fork(void)
+{
+    pthread_atfork(dismiss_spares, NULL, forget_spares);
 }
 
 /* A spare of the wrong size is replaced, so there are never more teams than callers at one time. */

@@ -67,6 +67,48 @@ START_TEST(angular_error_takes_the_shorter_arc_from_the_unbinned_label)
 }
 END_TEST
 
+static double arc_between(double a, double b)
+{
+    return fabs(remainder(a - b, 360));
+}
+
+START_TEST(the_crps_is_that_of_the_double_sum)
+{
+    struct settings settings = usual_settings(CSVM_CIRCULAR);
+    settings.period = 360;
+    settings.sectors = _i;
+    csvm_scores *scores = scores_for(settings, _i);
+    uint64_t seed = (uint64_t)_i;
+    double truth = draw_between(&seed, -180, 360);
+    double *p = scratch((size_t)_i, sizeof *p);
+    for (int share = 0; share < 16; share++)
+        p[draw_below(&seed, _i)] += 1.0 / 16;
+    double expected = 0;
+    for (int a = 0; a < _i; a++) {
+        expected += p[a] * arc_between(360.0 * a / _i, truth);
+        for (int b = 0; b < _i; b++)
+            expected -= p[a] * p[b] * arc_between(360.0 * a / _i, 360.0 * b / _i) / 2;
+    }
+    require_score(scores, CSVM_CIRCULAR_CRPS, NAN);
+    csvm_scores_add_predictions(scores, 1, &truth, NULL,
+                                &(csvm_predictions){(double[]){0}, .probabilities = p});
+    require_score(scores, CSVM_CIRCULAR_CRPS, expected);
+}
+END_TEST
+
+START_TEST(arcs_are_scored_by_weighted_coverage_and_width)
+{
+    csvm_scores *scores = scores_for(usual_settings(CSVM_CIRCULAR), 6);
+    csvm_predictions predictions = {(double[]){6, 3, 2, 2},
+                                    .arcs = (double[]){5, 1, 2, 3, 2, 2, 1, 6}};
+    csvm_scores_add_predictions(scores, 4, (double[]){1, 4, 2, 1}, (double[]){2, 1, 1, 0},
+                                &predictions);
+    require_score(scores, CSVM_ROWS_SCORED, 3);
+    require_score(scores, CSVM_ARC_COVERAGE, 75);
+    require_score(scores, CSVM_ARC_WIDTH, (2 * 3 + 2 + 1) / 4.0);
+}
+END_TEST
+
 START_TEST(regression_scores_are_squared_error_and_correlation)
 {
     csvm_scores *scores = scores_for(usual_settings(CSVM_EPSILON_SVR), 4);
@@ -145,6 +187,8 @@ SUITE(scores)
 {
     tcase_add_loop_test(tests, circular_scores_count_steps_round_the_ring, 0, 2);
     tcase_add_test(tests, angular_error_takes_the_shorter_arc_from_the_unbinned_label);
+    tcase_add_loop_test(tests, the_crps_is_that_of_the_double_sum, 3, 12);
+    tcase_add_test(tests, arcs_are_scored_by_weighted_coverage_and_width);
     tcase_add_test(tests, regression_scores_are_squared_error_and_correlation);
     tcase_add_loop_test(tests, cross_validation_trains_on_the_other_folds, 0, TYPES);
 }

@@ -3,8 +3,8 @@
 set -eu
 top=$1 linux=$2 status=0
 compare() {
-    "$linux/svm-train" -q "$@" linux.model 2>/dev/null
-    svm-train -q "$@" windows.model 2>/dev/null
+    "$linux/svm-train" -q "$@" linux.model 2>log || { cat log; exit 1; }
+    svm-train -q "$@" windows.model 2>log || { cat log; exit 1; }
     cmp -s linux.model windows.model || { echo "The models differ: svm-train $*"; status=1; }
 }
 head -n 1500 "$top/examples/wind/weather.csv" >weather.csv
@@ -16,6 +16,6 @@ for type in 0 1 2 3 4 5 6 7 8 9; do
 done
 for options in "-s 5" "-s 5 --sectors 60" "-s 6 -b 1" "-s 9 -b 1"; do
     # shellcheck disable=SC2086
-    compare $options --period 360 --label dir_in_6h --angles dir:360,hour:24 weather.csv
+    compare $options --period 360 --wrap --label dir_in_6h --angles dir:360,hour:24 weather.csv
 done
 exit $status

@@ -102,7 +102,7 @@ def test_a_ring_is_never_guessed(estimator, labels, message):
 
 
 def test_whole_angles_may_have_sector_centres_that_are_not():
-    fitted = CircularSVC(period=360, sectors=16).fit(X, ANGLES.astype(int))
+    fitted = CircularSVC(period=360, sectors=16).fit(X, ANGLES.astype(int) % 360)
     assert_array_equal(fitted.classes_, 22.5 * np.arange(16))
     assert_array_equal(fitted.predict([[0, 2], [0.8, 1.9]]), [0, 22.5])
 
@@ -239,6 +239,37 @@ def test_rows_of_weight_zero_are_absent_from_probabilities_arcs_and_searches():
     assert weighted.best_score_ == pytest.approx(without.best_score_)
 
 
+@pytest.mark.parametrize("kind", [CircularSVC, CircularSVR])
+@pytest.mark.parametrize(
+    ("period", "labels", "message"),
+    [
+        (360, np.where(np.arange(len(X)) % 20, ANGLES % 360, 999), "999"),
+        (360, np.radians(ANGLES), "radians"),
+        (2 * np.pi, ANGLES % 360, "degrees"),
+    ],
+    ids=["code", "radians", "degrees"],
+)
+def test_doubtful_angles_are_refused_unless_they_wrap(kind, period, labels, message):
+    with pytest.raises(ValueError, match=f"{message}.*wrap=True") as raised:
+        kind(period=period).fit(X, labels)
+    assert "--" not in str(raised.value)
+    assert kind(period=period, wrap=True).fit(X, labels).period_ == period
+
+
+@pytest.mark.parametrize("first", [0, 1, -3, -4])
+def test_even_targets_are_the_classes_and_come_back_as_they_were_given(first):
+    targets = ((Y - first) % 8 + first) * np.pi / 4
+    fitted = CircularSVC(period=2 * np.pi).fit(X, targets)
+    assert_array_equal(fitted.classes_, np.unique(targets))
+    assert np.mean(fitted.predict(X) == targets) == pytest.approx(fitted.score(X, targets))
+    assert fitted.score(X, targets) > 0.7
+
+
+def test_signed_angles_are_predicted_as_signed():
+    found = CircularSVR(period=360).fit(X, ANGLES).predict(X)
+    assert -180 <= found.min() < -150 < 150 < found.max() <= 180
+
+
 def test_threads_may_fit_and_predict_at_once():
     def work(cost):
         return CircularSVC(C=cost).fit(X, Y).predict_angle(X)
@@ -260,7 +291,7 @@ def test_another_thread_runs_during_a_fit_and_ctrl_c_ends_it():
 
 
 def test_wheel_built_from_the_sdist_works_elsewhere():
-    clean = {"PATH": os.environ["PATH"]}
+    clean = {"PATH": os.environ["PATH"], "CFLAGS": "-O1"}
     run(sys.executable, f"-m build --no-isolation --outdir dist {quoted(ROOT)}", env=clean)
     (wheel,) = Path("dist").glob("*.whl")
     run(sys.executable, f"-m pip install --no-deps --no-index --target site {wheel}", env=clean)
@@ -269,3 +300,5 @@ def test_wheel_built_from_the_sdist_works_elsewhere():
     assert printed == f"{Path.cwd()}/site/circsvm/__init__.py [5]\n"
     assert Path("site/circsvm/py.typed").exists()
     assert "any" not in wheel.name
+    assert run("site/bin/svm-train", "--version", env={}).stdout
+    assert len(list(Path("site/bin").iterdir())) == 5

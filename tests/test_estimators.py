@@ -47,7 +47,7 @@ def expected_failures(estimator):
         SVC(kernel="precomputed"),
         CircularSVC(ring=[0, 1, 2, 3], **TIGHT),
         CircularSVC(ring=[0, 1, 2, 3], method="binary_relevance", **TIGHT),
-        CircularSVR(period=2 * np.pi, **TIGHT),
+        CircularSVR(period=2 * np.pi, wrap=True, **TIGHT),  # The checks' targets are no radians.
         SVMSearchCV(SVC(), C=[1, 10], gamma=[0.1, 1], cv=2),
     ],
     expected_failed_checks=expected_failures,
@@ -193,7 +193,7 @@ def test_a_step_limit_gives_a_warning():
         (NuSVR(nu=2), "nu <= 0 or nu > 1"),
         (SVR(kernel="poly", gamma=1e200), "the kernel overflows"),
         (OneClassSVM(gamma=-1), "gamma < 0"),
-        (CircularSVC(), "--ring"),
+        (CircularSVC(), "give period=.*ring="),
     ],
     ids=str,
 )

@@ -89,3 +89,15 @@ def test_importance_is_sorted_and_names_stay_text():
     display.plot(axes(None), max_features=2).figure_.savefig("importance.png")
     assert texts(display.ax_.get_yticklabels()) == [r"$\b$", "a"]
     assert [bar.get_width() for bar in display.bars_] == [0.7, 0.2]
+
+
+@pytest.mark.parametrize("first", [-180, 22.5])
+def test_a_dot_lies_in_the_direction_of_its_label_wherever_the_classes_start(first):
+    targets = np.rint((ANGLES - first) / 45) % 8 * 45 + first
+    fitted = CircularSVC(period=360, C=10).fit(X, targets)
+    for display in (
+        PlaneDisplay.from_estimator(fitted, X, targets, ax=axes()),
+        PlaneDisplay.from_predictions(targets, fitted.transform_to_plane(X), period=360, ax=axes()),
+    ):
+        errors = np.degrees(display.scatter_.get_offsets()[:, 0]) - targets
+        assert np.mean(np.abs((errors + 180) % 360 - 180) < 22.5) > 0.9

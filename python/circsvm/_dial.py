@@ -42,12 +42,17 @@ class Dial:
     def __init__(self, ring: Ring) -> None:
         self.ring, self.size, self.period = ring, len(ring.numbers), ring.period
         self.whole = self.period or self.size
+        self.first = float(ring.numbers[0]) if self.period else 0  # The first class's position.
+
+    def in_classes(self, positions: Array) -> Array:
+        return (positions - self.first) * self.size / self.whole
 
     @classmethod
     def given(
         cls, labels: Any, ring: RingLike, period: float | None, sectors: int | None = None
     ) -> "Dial":
-        return cls(Ring.given(np.ravel([] if labels is None else labels), ring, period, sectors))
+        labels = np.ravel([] if labels is None else labels)
+        return cls(Ring.given(labels, ring, period, sectors, fits_labels=True))
 
     def places(self, labels: Any) -> Array:
         return self.ring.places(self.ring.codec.encode(np.ravel(labels)))
@@ -63,7 +68,7 @@ class Dial:
 
     def margin_of(self, *ends: Array) -> float:
         """An arc that ends in classes reaches to their far edges."""
-        places = np.concatenate(ends) * self.size / self.whole
+        places = self.in_classes(np.concatenate(ends))
         return self.whole / self.size / 2 if np.allclose(places, np.rint(places)) else 0
 
     def named_places(self) -> Array:
@@ -86,10 +91,11 @@ class Dial:
         return np.arange(count) * self.period / count
 
     def texts(self, positions: Array) -> list[str]:
-        places = positions * self.size / self.whole
+        places = self.in_classes(positions)
         if np.allclose(places, np.rint(places)):
-            return self.names(np.rint(places).astype(int))
-        return [angle_text(angle, self.period) for angle in positions]
+            return self.names(np.rint(places).astype(int) % self.size)
+        lowest = -self.whole / 2 if self.ring.numbers.min() < 0 else 0
+        return [angle_text((at - lowest) % self.whole + lowest, self.period) for at in positions]
 
     def orient(self, ax: Any, convention: str | None) -> None:
         usual = "compass" if self.period and not is_radians(self.period) else "math"

@@ -18,6 +18,10 @@ from circsvm._parameters import options_for
 RingLike: TypeAlias = str | Sequence[Any] | Array | None
 
 
+def is_gap(label: Any) -> bool:
+    return label is None or (isinstance(label, float) and np.isnan(label))
+
+
 @dataclass(frozen=True)
 class Numbers:
     """Labels that stand for themselves."""
@@ -68,7 +72,7 @@ class Words:
         number_of = dict(zip(self.words.tolist(), self.numbers, strict=True))
         try:
             return as_doubles(
-                [np.nan if each is None else number_of[each] for each in labels.tolist()]
+                [np.nan if is_gap(each) else number_of[each] for each in labels.tolist()]
             )
         except KeyError as error:
             raise ValueError(f"the label {error} is not one of {self.words.tolist()}") from None

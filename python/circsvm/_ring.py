@@ -13,6 +13,7 @@ from circsvm._native import (
     Model,
     Predictions,
     as_doubles,
+    borrow,
     make_options,
     per_row,
     ring_labels,
@@ -46,14 +47,25 @@ class Ring:
 
     @classmethod
     def given(
-        cls, labels: Array, ring: RingLike, period: float | None, sectors: int | None = None
+        cls,
+        labels: Array,
+        ring: RingLike,
+        period: float | None,
+        sectors: int | None = None,
+        fits_labels: bool = False,
     ) -> "Ring":
+        """With `fits_labels`, the sectors follow the labels' grid and range, as in training."""
         if ring is None and period is None:
             raise ValueError("give ring= or period=: a test set may lack some of the classes")
         context, codec = Context(), ring_codec(ring, labels, period)
-        options = make_options(context, options_for({"period": period, "sectors": sectors}))
+        options = make_options(
+            context, options_for({"period": period, "sectors": sectors, "wrap": True})
+        )
+        data = None
+        if fits_labels and not codec.lists_ring and len(known := labels[np.isfinite(labels)]):
+            data = borrow(context, np.zeros((len(known), 1)), known, is_kernel=False)
         codec.set_ring(context, options)
-        return cls(context.make(lib.csvm_ring_new, lib.csvm_ring_free, options, None), codec)
+        return cls(context.make(lib.csvm_ring_new, lib.csvm_ring_free, options, data), codec)
 
     def place(self, number: float) -> int:
         """-1 if it is not on the ring."""

@@ -76,11 +76,11 @@ class PlaneDisplay(Display):
         ax, dial = self._use_axes(ax, "polar"), self.dial
         dial.orient(ax, convention)
         sector = TURN / dial.size
-        centres = np.arange(dial.size) * sector
+        centres = np.arange(dial.size) * sector + dial.first * TURN / dial.whole
         lengths = np.hypot(*self.points.T)
         rim = 1.05 * np.quantile(lengths, DOTS_INSIDE) or 1
-        # In the plane, class 0 begins at angle 0. On the dial it is centred there.
-        directions = np.arctan2(self.points[:, 1], self.points[:, 0]) - sector / 2
+        # In the plane, class 0 begins at angle 0. On the dial it is centred on its label.
+        directions = np.arctan2(self.points[:, 1], self.points[:, 0]) - sector / 2 + centres[0]
         colours = ring_colours(dial.size)
         self.scatter_ = ax.scatter(
             directions,
@@ -237,7 +237,13 @@ class ForecastDisplay(Display):
     ) -> "ForecastDisplay":
         """`y_true` may be None. `arcs` come from predict_arc, and `coverage` labels them."""
         times = np.arange(len(y_pred)) if times is None else times
-        display = cls(times, y_true, y_pred, arcs, Dial.given(y_pred, ring, period))
+        display = cls(
+            times,
+            y_true,
+            y_pred,
+            arcs,
+            Dial.given(y_pred if y_true is None else y_true, ring, period),
+        )
         return display.plot(ax, coverage=coverage)
 
     @classmethod
@@ -291,7 +297,9 @@ class ForecastDisplay(Display):
         """The circle is cut opposite the mean forecast, between classes, where few cross it."""
         whole, step = self.dial.whole, self.dial.whole / self.dial.size
         mean = np.angle(np.nanmean(np.exp(1j * TURN * found / whole))) / TURN * whole
-        return float((np.floor((mean - whole / 2) / step) + 0.5) * step)
+        return float(
+            (np.floor(self.dial.in_classes(mean - whole / 2)) + 0.5) * step + self.dial.first
+        )
 
     def _draw_arcs(self, times: Array, first: Array, last: Array, label: str) -> None:
         """A bar for each time, so that a hole stays empty, and again where it comes round."""

@@ -1,6 +1,7 @@
 /* What src/port supplies on some systems must behave as the C library's own does on the others. */
 #include <time.h>
 
+#include "base/trigonometry.h"
 #include "shell.h"
 #include "suites.h"
 
@@ -29,6 +30,23 @@ START_TEST(times_are_parsed_and_counted)
     ck_assert_int_eq(again.tm_year, parsed.tm_year);
     ck_assert_int_eq(again.tm_mday, parsed.tm_mday);
     ck_assert_ptr_null(strptime("2013-13-01", "%Y-%m-%d", &parsed));
+}
+END_TEST
+
+/* The slack is for a C library that knows pi to only 66 bits. */
+START_TEST(cosine_and_sine_are_within_a_unit_in_the_last_place)
+{
+    uint64_t seed = 1;
+    for (int i = 0; i < 100000; i++) {
+        double radians = i <= 720 ? 2 * M_PI * (i - 360) / 360 : draw_between(&seed, -7, 7);
+        require_near(cos_sin(radians).cos, cos(radians), 0x1p-52 * fabs(cos(radians)) + 1e-19);
+        require_near(cos_sin(radians).sin, sin(radians), 0x1p-52 * fabs(sin(radians)) + 1e-19);
+    }
+    /* These are pi's distance from its double, which scaling may have magnified in a saved model.
+     */
+    ck_assert(cos_sin(M_PI).sin == 1.2246467991473532e-16);
+    ck_assert(cos_sin(M_PI / 2).cos == 6.123233995736766e-17);
+    ck_assert(cos_sin(2 * M_PI * 270 / 360).cos == -1.8369701987210297e-16);
 }
 END_TEST
 
@@ -67,6 +85,7 @@ END_TEST
 SUITE(port)
 {
     tcase_add_loop_test(tests, times_are_parsed_and_counted, 0, COUNT(TIMES));
+    tcase_add_test(tests, cosine_and_sine_are_within_a_unit_in_the_last_place);
     tcase_add_test(tests, a_path_may_hold_any_letters);
     tcase_add_test(tests, files_and_streams_are_plain_bytes);
     tcase_add_test(tests, a_file_that_a_reader_holds_is_written);

@@ -38,6 +38,34 @@ START_TEST(models_and_logs_ignore_threads_and_cache_size)
 }
 END_TEST
 
+/* With a small cache, the floats are converted as they are needed rather than kept in a table. */
+START_TEST(a_model_of_borrowed_floats_ignores_the_cache_size)
+{
+    enum { ROWS = 4400, COLUMNS = 3 };
+    struct settings settings = usual_settings(CSVM_C_SVC);
+    settings.gamma = _i == 0 ? 1 : 500;
+    settings.tolerance = 1e-7;
+    struct sample sample =
+        sample_draw((struct shape){.rows = ROWS, .columns = COLUMNS, .classes = 2});
+    float *floats = scratch((size_t)ROWS * COLUMNS, sizeof *floats);
+    for (int i = 0; i < ROWS * COLUMNS; i++)
+        floats[i] = (float)sample.x[i / COLUMNS][i % COLUMNS].value;
+    csvm_data *data = NULL;
+    require_ok(csvm_data_borrow(test_context, &(csvm_array){ROWS, COLUMNS, .floats = floats},
+                                sample.y, &data));
+    const char *texts[2];
+    for (int run = 0; run < 2; run++) {
+        csvm_model *model = NULL;
+        settings.cache_size = run == 0 ? 100 : 0.001;
+        require_ok(csvm_train(test_context, data, options_from(&settings), &model));
+        texts[run] = model_text(model);
+        csvm_model_free(model);
+    }
+    csvm_data_free(data);
+    require(strcmp(texts[0], texts[1]) == 0, "the models differ");
+}
+END_TEST
+
 START_TEST(calibration_and_cross_validation_ignore_threads)
 {
     enum { ROWS = 400 };
@@ -107,6 +135,7 @@ SUITE(determinism)
 {
     tcase_add_loop_test(tests, models_and_logs_ignore_threads_and_cache_size, 0,
                         COUNT(SHAPES) * TYPES);
+    tcase_add_loop_test(tests, a_model_of_borrowed_floats_ignores_the_cache_size, 0, 2);
     tcase_add_loop_test(tests, calibration_and_cross_validation_ignore_threads, 0, TYPES);
     tcase_add_loop_test(tests, predictions_ignore_the_batch, 0, COUNT(SHAPES) * TYPES);
     tcase_add_test(tests, a_forked_child_can_train_after_a_threaded_parent);

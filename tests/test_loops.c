@@ -120,10 +120,10 @@ START_TEST(distance_kernels_are_exact_for_near_and_equal_rows)
 END_TEST
 
 /* The array is no larger than its values, so the sanitizers see a read past its end. */
-START_TEST(borrowed_floats_give_the_plain_kernel_in_double)
+START_TEST(borrowed_floats_give_the_plain_kernel)
 {
     static const csvm_kernel KERNELS[] = {CSVM_LINEAR, CSVM_RBF, CSVM_LAPLACIAN};
-    struct variant variant = variant_of(_i * PRECISIONS + DOUBLE);
+    struct variant variant = variant_of(_i);
     struct settings settings = usual_settings(CSVM_C_SVC);
     for (int columns = 1; columns < 40; columns += 3) {
         struct sample sample =
@@ -140,9 +140,11 @@ START_TEST(borrowed_floats_give_the_plain_kernel_in_double)
         struct view view = {
             .count = rows, .floats = floats, .width = (size_t)columns, .which = backwards};
         settings.kernel = KERNELS[columns / 3 % COUNT(KERNELS)];
-        settings.cache_size = 0; /* so that a table of doubles does not fit */
+        if (settings.kernel == CSVM_LINEAR && variant.precision == SINGLE)
+            continue;
+        settings.cache_size = 0; /* so that a table does not fit */
         struct matrix *matrix = kernel_matrix_of_view(view, &settings, variant.simd);
-        ck_assert_ptr_eq(matrix->store->typed[DOUBLE].points.table.values, floats);
+        ck_assert_ptr_eq(matrix->store->typed[variant.precision].points.table.values, floats);
         const double *plain = plain_kernel_matrix(&settings, &sample, &sample);
         check_block(variant, matrix, plain, rows);
         check_sums(variant, matrix, plain, rows, 2);
@@ -308,6 +310,38 @@ START_TEST(partners_gain_the_most)
 }
 END_TEST
 
+/* R' x must give back the right-hand sides. */
+START_TEST(a_batch_is_solved_against_a_triangle)
+{
+    const struct factor_loops *loops = simd_named(instruction_set(_i))->factor;
+    uint64_t seed = 0;
+    for (size_t size = 0; size < 60; size += 1 + size / 8) {
+        struct triangle factor = {size, triangle_stride(size)};
+        factor.rows = scratch(size * factor.stride + 1, sizeof(double));
+        batch_line *given = scratch(size + 1, sizeof *given);
+        for (size_t i = 0; i < size; i++) {
+            for (size_t j = i; j < size; j++)
+                factor.rows[i * factor.stride + j] = (i == j) + draw_between(&seed, -0.1, 0.1);
+            for (size_t c = 0; c < BATCH_COLUMNS; c++)
+                given[i][c] = draw_between(&seed, -1, 1);
+        }
+        batch_line *x = memcpy(scratch(size + 1, sizeof *x), given, size * sizeof *x);
+        batch_line *gram = scratch(BATCH_COLUMNS, sizeof *gram);
+        loops->solve_batch(&factor, x);
+        loops->subtract_gram(x, size, gram, 7);
+        for (size_t c = 0; c < BATCH_COLUMNS; c++) {
+            for (size_t j = 0; j < size; j++) {
+                for (size_t i = 0; i <= j; i++)
+                    given[j][c] -= factor.rows[i * factor.stride + j] * x[i][c];
+                require_near(given[j][c], 0, 1e-13);
+                gram[c % 7][c] += x[j][c % 7] * x[j][c];
+            }
+            require_near(gram[c % 7][c], 0, 1e-12);
+        }
+    }
+}
+END_TEST
+
 START_TEST(instruction_sets_are_found_by_name)
 {
     int count = instruction_set_count();
@@ -324,11 +358,11 @@ SUITE(loops)
     int trials = variants * COUNT(BLOCK_LENGTHS);
     tcase_add_loop_test(tests, kernel_values_match_the_plain_kernel, 0, variants);
     tcase_add_loop_test(tests, distance_kernels_are_exact_for_near_and_equal_rows, 0, variants);
-    tcase_add_loop_test(tests, borrowed_floats_give_the_plain_kernel_in_double, 0,
-                        instruction_set_count());
+    tcase_add_loop_test(tests, borrowed_floats_give_the_plain_kernel, 0, variants);
     tcase_add_loop_test(tests, exp_and_tanh_hold_over_their_whole_range, 0, variants);
     tcase_add_loop_test(tests, orient_matches_the_plain_loop, 0, trials);
     tcase_add_loop_test(tests, a_step_updates_the_gradients_and_finds_the_steepest, 0, trials);
     tcase_add_loop_test(tests, partners_gain_the_most, 0, trials);
+    tcase_add_loop_test(tests, a_batch_is_solved_against_a_triangle, 0, instruction_set_count());
     tcase_add_test(tests, instruction_sets_are_found_by_name);
 }

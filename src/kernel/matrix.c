@@ -108,16 +108,16 @@ void matrix_close(struct matrix *matrix)
     free(matrix);
 }
 
-/* A table of doubles is twice the size of the caller's floats. The linear loops have no need of
- * one, and other kernels do without it, at some cost in time, if it is larger than the cache may
- * be. */
+/* The linear loops can read a caller's floats as they are. Other kernels convert them again and
+ * again, with the same results, if a table would be larger than the cache may be. */
 static bool build_points(struct store *store, enum precision precision)
 {
     struct points *points = &store->typed[precision].points;
-    double bytes = (double)(store->count * store->layout.map.count * sizeof(double));
-    if (precision == DOUBLE && points_can_borrow(&store->layout, &store->rows) &&
+    double bytes = (double)(store->count * store->layout.map.count * real_size(precision));
+    if (points_can_borrow(&store->layout, &store->rows) &&
         (store->layout.kernel->is_linear || bytes > store->cache_bytes))
-        return points_borrow(store->context, points, &store->layout, store->simd, &store->rows);
+        return points_borrow(store->context, points, &store->layout, precision, store->simd,
+                             &store->rows);
     return points_build(store->context, points, &store->layout, precision, &store->rows);
 }
 

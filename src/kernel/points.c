@@ -49,13 +49,12 @@ static void centre_columns(const struct points *points, size_t point, double *re
 static void store_dense_point(struct points *points, size_t point, double *values)
 {
     size_t features = points->table.features;
-    if (points->precision == SINGLE) {
-        float *stored = dense_values(points, point);
-        for (size_t slot = 0; slot < features; slot++)
-            values[slot] = stored[slot] = (float)values[slot];
-    } else if (!points->borrowed) {
-        memcpy(dense_values(points, point), values, features * sizeof *values);
-    }
+    enum precision precision = points->precision;
+    void *stored = points->borrowed ? NULL : dense_values(points, point);
+    for (size_t slot = 0; precision == SINGLE && slot < features; slot++)
+        values[slot] = (float)values[slot];
+    for (size_t slot = 0; stored && slot < features; slot++)
+        set_real(precision, stored, slot, values[slot]);
     double sums[NORM_SUMS] = {0};
     for (size_t slot = 0; slot < features; slot += NORM_SUMS)
         for (size_t i = 0; i < NORM_SUMS; i++)
@@ -203,14 +202,14 @@ bool points_can_borrow(const struct layout *layout, const struct view *rows)
 }
 
 bool points_borrow(csvm_context *context, struct points *points, const struct layout *layout,
-                   const struct simd *simd, const struct view *rows)
+                   enum precision precision, const struct simd *simd, const struct view *rows)
 {
     size_t end = 0;
     for (size_t point = 0; point < rows->count; point++)
         end = larger(end, view_stored_row(rows, point) + 1);
     const float *values = rows->floats + (rows->which ? 0 : rows->first * rows->width);
     *points = (struct points){.layout = layout,
-                              .precision = DOUBLE,
+                              .precision = precision,
                               .rows = *rows,
                               .table = {.values = (void *)values,
                                         .row_of = rows->which ? rows->which + rows->first : NULL,
@@ -224,7 +223,10 @@ void points_read(const struct points *points, size_t point, double *restrict val
     const struct point_table *table = &points->table;
     size_t features = table->features;
     if (points->borrowed) {
-        points->borrowed->copy(table, point, points->layout->centres, values);
+        points->borrowed->copy((struct point_list){table, &(uint32_t){(uint32_t)point}, 1},
+                               points->layout->centres, DOUBLE, values);
+        for (size_t slot = 0; points->precision == SINGLE && slot < features; slot++)
+            values[slot] = (float)values[slot];
     } else if (table->starts) {
         memset(values, 0, features * sizeof *values);
         for (size_t at = table->starts[point]; at < table->starts[point + 1]; at++)
@@ -233,6 +235,21 @@ void points_read(const struct points *points, size_t point, double *restrict val
         for (size_t slot = 0; slot < features; slot++)
             values[slot] = real_at(points->precision, table->values, point * features + slot);
     }
+}
+
+double points_value(const struct points *points, size_t point, size_t slot)
+{
+    const struct point_table *table = &points->table;
+    if (points->borrowed) {
+        double value = view_value(&points->rows, point, slot) - points->layout->centres[slot];
+        return points->precision == SINGLE ? (float)value : value;
+    }
+    if (!table->starts)
+        return real_at(points->precision, table->values, point * table->features + slot);
+    for (size_t at = table->starts[point]; at < table->starts[point + 1]; at++)
+        if (table->slots[at] == slot)
+            return real_at(points->precision, table->values, at);
+    return 0;
 }
 
 void points_free(struct points *points)

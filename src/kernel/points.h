@@ -20,26 +20,15 @@ struct points {
 /* A feature that the layout lacks counts only towards a point's norm and its distances. */
 bool points_build(csvm_context *context, struct points *points, const struct layout *layout,
                   enum precision precision, const struct view *rows);
-/* Whether the rows are an array of floats that can stand in for a table of doubles. */
+/* Whether the rows are an array of floats that can stand in for a table. */
 bool points_can_borrow(const struct layout *layout, const struct view *rows);
-/* Then this gives the same points in double, without the memory: tiles convert them as needed. */
+/* Then this gives the same points, without the memory: tiles convert them as needed. */
 bool points_borrow(csvm_context *context, struct points *points, const struct layout *layout,
-                   const struct simd *simd, const struct view *rows);
+                   enum precision precision, const struct simd *simd, const struct view *rows);
 void points_free(struct points *points);
 
-/* All of a point's values, by slot. */
+/* All of a point's values, by slot, or one of them. */
 void points_read(const struct points *points, size_t point, double *values);
-
-/* One of them, if the points are not borrowed. */
-static inline double points_value(const struct points *points, size_t point, size_t slot)
-{
-    const struct point_table *table = &points->table;
-    if (!table->starts)
-        return real_at(points->precision, table->values, point * table->features + slot);
-    for (size_t at = table->starts[point]; at < table->starts[point + 1]; at++)
-        if (table->slots[at] == slot)
-            return real_at(points->precision, table->values, at);
-    return 0;
-}
+double points_value(const struct points *points, size_t point, size_t slot);
 
 #endif

@@ -37,10 +37,10 @@ bool workspace_open(csvm_context *context, struct workspace *workspace, const st
     if (targets->borrowed)
         workspace->converted = (struct point_table){
             .features = features,
-            .values = pool_take_zeroed(context, pool, CHUNK_SOURCES * features + WIDEST_VECTOR,
+            .values = pool_take_zeroed(context, pool, MOST_TILE_POINTS * features + WIDEST_VECTOR,
                                        sizeof(double)),
             .measure = targets->table.measure,
-            .unseen = pool_take_zeroed(context, pool, CHUNK_SOURCES, sizeof(double))};
+            .unseen = pool_take_zeroed(context, pool, MOST_TILE_POINTS, sizeof(double))};
     char *chunk = pool_take(context, pool, CHUNK_SOURCES, TILE_BYTES);
     for (size_t s = 0; chunk && s < CHUNK_SOURCES; s++)
         workspace->chunk[s] = chunk + s * TILE_BYTES;
@@ -147,15 +147,15 @@ static void apply_with_care(struct workspace *workspace, const struct points *so
     }
 }
 
-/* The points as the tile loops take them: borrowed ones are first converted, a chunk at most. */
+/* The points as the tile loops take them: borrowed ones are first converted, a tile's worth at
+ * most. */
 static struct point_list list_points(struct workspace *workspace, const struct points *points,
                                      const uint32_t *which, size_t count)
 {
     if (!points->borrowed)
         return (struct point_list){&points->table, which, count};
-    for (size_t i = 0; i < count; i++)
-        points->borrowed->copy(&points->table, which[i], points->layout->centres,
-                               (double *)workspace->converted.values + i * points->table.features);
+    points->borrowed->copy((struct point_list){&points->table, which, count},
+                           points->layout->centres, points->precision, workspace->converted.values);
     return (struct point_list){&workspace->converted, FIRST_POINTS, count};
 }
 

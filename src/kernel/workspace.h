@@ -19,7 +19,7 @@ struct workspace {
     const struct points *targets;
     struct point_list loaded;
     uint32_t loaded_points[MOST_TILE_POINTS];
-    struct point_table converted; /* room for a chunk of borrowed points */
+    struct point_table converted; /* room for a tile's worth of borrowed points */
     /* A point of greater norm lies so far from the centre that, in single precision, its distance
      * to another such must be worked out from their rows. */
     double outlying_norm;

@@ -3,6 +3,7 @@
  * whole vectors. */
 #include <math.h>
 
+#include "base/memory.h"
 #include "simd/vector.h"
 
 #if REAL_BITS == 64
@@ -88,6 +89,70 @@ static void remove_column(struct triangle *factor, size_t column, double *const 
     }
 }
 
-const struct factor_loops VARIANT(factor_loops) = {solve_transposed, solve, remove_column};
+enum {
+    /* The product keeps PATCH_LINES x PATCH_VECTORS sums in registers. */
+    PATCH_LINES = 4,
+    PATCH_VECTORS = VECTOR_BYTES == 64 ? 4 : 2,
+    SOLVED_AT_ONCE = 16 /* lines */
+};
+
+/* to[i] -= the sum over k of a[k][i] x[k], for `lines` lines i. */
+INLINE void subtract_patch(const double *a, size_t stride, batch_line *x, size_t depth,
+                           batch_line *to, size_t lines)
+{
+    for (size_t lane = 0; lane < BATCH_COLUMNS; lane += (size_t)PATCH_VECTORS * LANES) {
+        vector sums[PATCH_LINES][PATCH_VECTORS];
+        UNROLLED
+        for (size_t i = 0; i < lines * PATCH_VECTORS; i++)
+            sums[i / PATCH_VECTORS][i % PATCH_VECTORS] =
+                load(to[i / PATCH_VECTORS] + lane + i % PATCH_VECTORS * LANES);
+        for (size_t k = 0; k < depth; k++) {
+            __builtin_prefetch(a + k * stride + 2 * WIDEST_VECTOR / sizeof *a);
+            UNROLLED
+            for (size_t i = 0; i < lines * PATCH_VECTORS; i++)
+                sums[i / PATCH_VECTORS][i % PATCH_VECTORS] -=
+                    a[k * stride + i / PATCH_VECTORS] *
+                    load(x[k] + lane + i % PATCH_VECTORS * LANES);
+        }
+        UNROLLED
+        for (size_t i = 0; i < lines * PATCH_VECTORS; i++)
+            store(to[i / PATCH_VECTORS] + lane + i % PATCH_VECTORS * LANES,
+                  sums[i / PATCH_VECTORS][i % PATCH_VECTORS]);
+    }
+}
+
+static void subtract_product(const double *a, size_t stride, batch_line *x, size_t depth,
+                             batch_line *to, size_t lines)
+{
+    size_t i = 0;
+    for (; i + PATCH_LINES <= lines; i += PATCH_LINES)
+        subtract_patch(a + i, stride, x, depth, to + i, PATCH_LINES);
+    for (; i < lines; i++)
+        subtract_patch(a + i, stride, x, depth, to + i, 1);
+}
+
+static void solve_batch(const struct triangle *factor, batch_line *x)
+{
+    size_t stride = factor->stride;
+    for (size_t first = 0; first < factor->size; first += SOLVED_AT_ONCE) {
+        const double *rows = factor->rows + first * stride;
+        size_t end = smaller(first + SOLVED_AT_ONCE, factor->size);
+        for (size_t i = first; i < end; i++) {
+            subtract_patch(rows + i, stride, x + first, i - first, x + i, 1);
+            double inverse = 1 / factor->rows[i * stride + i];
+            for (size_t lane = 0; lane < BATCH_COLUMNS; lane += LANES)
+                store(x[i] + lane, inverse * load(x[i] + lane));
+        }
+        subtract_product(rows + end, stride, x + first, end - first, x + end, factor->size - end);
+    }
+}
+
+static void subtract_gram(batch_line *x, size_t depth, batch_line *square, size_t count)
+{
+    subtract_product(x[0], BATCH_COLUMNS, x, depth, square, count);
+}
+
+const struct factor_loops VARIANT(factor_loops) = {solve_transposed, solve, remove_column,
+                                                   solve_batch, subtract_gram};
 
 #endif

@@ -115,12 +115,23 @@ static void prefetch(const struct point_table *table, size_t point)
     }
 }
 
-static void copy(const struct point_table *table, size_t point, const double *centre,
-                 double *restrict to)
+INLINE void copy_as(enum precision precision, struct point_list points, const double *centre,
+                    void *restrict to)
 {
-    const real *values = dense_point(table, point);
-    for (size_t i = 0; i < table->features; i++)
-        to[i] = values[i] - centre[i];
+    size_t features = points.table->features;
+    for (size_t p = 0; p < points.count; p++) {
+        const real *values = dense_point(points.table, points.which[p]);
+        for (size_t i = 0; i < features; i++)
+            set_real(precision, to, p * features + i, values[i] - centre[i]);
+    }
+}
+
+static void copy(struct point_list points, const double *centre, enum precision precision, void *to)
+{
+    if (precision == SINGLE)
+        copy_as(SINGLE, points, centre, to);
+    else
+        copy_as(DOUBLE, points, centre, to);
 }
 
 const struct linear_loops VARIANT(linear_loops) = {dot, add, prefetch, copy};

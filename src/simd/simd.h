@@ -126,6 +126,10 @@ struct triangle {
     double *rows;
 };
 
+/* Many right-hand sides at once: each line holds one entry of them all. */
+enum { BATCH_COLUMNS = TILE_BYTES / sizeof(double) };
+typedef double batch_line[BATCH_COLUMNS];
+
 struct factor_loops {
     /* x becomes the solution of R' y = x, or of R y = x. */
     void (*solve_transposed)(const struct triangle *factor, double *x);
@@ -134,6 +138,10 @@ struct factor_loops {
      * becomes the solution for b without that entry. */
     void (*remove)(struct triangle *factor, size_t column, double *const *solutions,
                    size_t solution_count);
+    /* solve_transposed for each column of x. It reads R once, and so is several times as fast. */
+    void (*solve_batch)(const struct triangle *factor, batch_line *x);
+    /* The first `count` lines of square -= x' x, for `depth` lines of x. */
+    void (*subtract_gram)(batch_line *x, size_t depth, batch_line *square, size_t count);
 };
 
 /* Rows have two widest vectors to spare. */
@@ -165,8 +173,9 @@ struct linear_loops {
     void (*add)(const struct point_table *table, size_t point, double scale, double *w);
     /* Asks for a point that will soon be needed. */
     void (*prefetch)(const struct point_table *table, size_t point);
-    /* to = a dense point - centre */
-    void (*copy)(const struct point_table *table, size_t point, const double *centre, double *to);
+    /* Writes dense points less a centre, one after the other. */
+    void (*copy)(struct point_list points, const double *centre, enum precision precision,
+                 void *to);
 };
 
 static inline size_t weights_length(const struct point_table *table)

@@ -78,6 +78,14 @@ static inline double block_clip(const struct block *block, size_t i, double valu
     return value < block->high[i] ? value : block->high[i];
 }
 
+/* Keeps the variable from being chosen, until its masks are next updated. */
+static inline void block_mask(struct block *block, size_t i)
+{
+    const struct block_lanes *lanes = &block->lanes[block->group[i]];
+    set_real(block->precision, lanes->rise_mask, i, masked_score(block->precision));
+    set_real(block->precision, lanes->fall_mask, i, masked_score(block->precision));
+}
+
 /* Sets the masks from the variable's value. */
 static inline void block_update_masks(struct block *block, size_t i)
 {

@@ -3,8 +3,8 @@
  * much. */
 #include "solver/newton.h"
 
-/* That part, from timing the benchmark's grids: at first, and once a problem has proved hard. */
-static const double FIRST_PATIENCE = 0.2, PATIENCE_IF_HARD = 0.05;
+/* That part, from the work on the default grid: at first, and once a problem has proved hard. */
+static const double FIRST_PATIENCE = 0.1, PATIENCE_IF_HARD = 0.02;
 
 enum { NEWTON_STEPS_PER_VARIABLE = 20 };
 

@@ -13,6 +13,8 @@ static const double RIDGE = 32;
 /* In ridges. A pivot further below 0 means a kernel that is not positive definite. */
 static const double WORST_PIVOT = -1e3;
 
+enum { MEMBERS_PER_JOINER = 8, SMALLEST_BATCH = 4 };
+
 struct newton {
     struct block *block;
     struct triangle factor; /* R */
@@ -21,7 +23,8 @@ struct newton {
     bool *is_member;
     double *z, *w[MOST_GROUPS];
     double *step, *column;
-    double *weights; /* by variable: 1 over its diagonal entry */
+    batch_line *batch; /* the columns of R of several variables that are about to join */
+    double *weights;   /* by variable: 1 over its diagonal entry */
     /* Moves that are not yet in the block's gradient. */
     size_t moved_count;
     const void **moved_rows;
@@ -38,6 +41,7 @@ static bool open_newton(struct block *block, struct newton *newton)
     *newton = (struct newton){.block = block, .factor.stride = stride};
     struct pool *pool = &newton->storage;
     newton->factor.rows = pool_take(context, pool, capacity * stride, sizeof(double));
+    newton->batch = pool_take(context, pool, capacity + 1, sizeof *newton->batch);
     newton->members = pool_take(context, pool, capacity, sizeof *newton->members);
     newton->is_member = pool_take_zeroed(context, pool, block->lanes->length, sizeof(bool));
     newton->moved_rows = pool_take(context, pool, capacity, sizeof *newton->moved_rows);
@@ -69,18 +73,21 @@ static double dot(const double *a, const double *b, size_t count)
     return sum;
 }
 
+/* An entry of M, without the ridge. */
+static double entry_of(const struct newton *newton, size_t i, size_t j)
+{
+    const struct block *block = newton->block;
+    return block_hessian(block, i, j) + newton->shift * (block->group[i] == block->group[j]);
+}
+
 /* Leaves the variable's column of R in newton->column, and returns the square of its pivot. */
 static double try_member(struct newton *newton, size_t variable)
 {
-    const struct block *block = newton->block;
     size_t size = newton->factor.size;
-    for (size_t i = 0; i < size; i++) {
-        size_t member = newton->members[i];
-        newton->column[i] = block_hessian(block, variable, member) +
-                            newton->shift * (block->group[member] == block->group[variable]);
-    }
-    block->factor_loops->solve_transposed(&newton->factor, newton->column);
-    return block_hessian(block, variable, variable) + newton->shift + ridge_of(block, variable) -
+    for (size_t i = 0; i < size; i++)
+        newton->column[i] = entry_of(newton, variable, newton->members[i]);
+    newton->block->factor_loops->solve_transposed(&newton->factor, newton->column);
+    return entry_of(newton, variable, variable) + ridge_of(newton->block, variable) -
            dot(newton->column, newton->column, size);
 }
 
@@ -123,16 +130,51 @@ static void remove_member(struct newton *newton, size_t position)
                                         1 + newton->block->groups);
 }
 
-/* Free variables that the others already span stay out, and may join later as violators. */
+/* One step of a blocked Cholesky factorisation. Variables that the members already span stay out.
+ */
+static void enrol_batch(struct newton *newton, const uint32_t *variables, size_t count)
+{
+    const struct factor_loops *loops = newton->block->factor_loops;
+    batch_line *batch = newton->batch;
+    batch_line schur[BATCH_COLUMNS];
+    size_t size = newton->factor.size;
+    for (size_t i = 0; i < size + count; i++) {
+        double *line = i < size ? batch[i] : schur[i - size];
+        size_t variable = i < size ? newton->members[i] : variables[i - size];
+        memset(line, 0, sizeof *batch);
+        for (size_t c = 0; c < count; c++)
+            line[c] = entry_of(newton, variable, variables[c]);
+    }
+    loops->solve_batch(&newton->factor, batch);
+    loops->subtract_gram(batch, size, schur, count);
+    for (size_t c = 0; c < count; c++) {
+        double ridge = ridge_of(newton->block, variables[c]);
+        double pivot_squared = schur[c][c] + ridge;
+        if (!(pivot_squared > 4 * ridge))
+            continue;
+        for (size_t i = 0; i < size; i++)
+            newton->column[i] = batch[i][c];
+        add_member(newton, variables[c], pivot_squared);
+        double inverse = 1 / sqrt(pivot_squared);
+        for (size_t j = 0; j < BATCH_COLUMNS; j++)
+            batch[size][j] = schur[c][j] * inverse;
+        loops->subtract_gram(batch + size++, 1, schur, count);
+    }
+}
+
+/* Those that stay out may join later as violators. */
 static void enrol_free_variables(struct newton *newton)
 {
     const struct block *block = newton->block;
-    for (size_t i = 0; i < block->count; i++) {
-        if (!block_is_free(block, i))
-            continue;
-        double pivot_squared = try_member(newton, i);
-        if (pivot_squared > 4 * ridge_of(block, i))
-            add_member(newton, i, pivot_squared);
+    uint32_t variables[BATCH_COLUMNS];
+    size_t count = 0;
+    for (uint32_t i = 0; i < block->count; i++) {
+        variables[count] = i;
+        count += block_is_free(block, i);
+        if (count == BATCH_COLUMNS || (count > 0 && i + 1 == block->count)) {
+            enrol_batch(newton, variables, count);
+            count = 0;
+        }
     }
 }
 
@@ -253,6 +295,32 @@ static bool admit(struct newton *newton, size_t variable)
     return true;
 }
 
+/* Lets several of the worst violators join at once, which saves passes over a large factor. Some
+ * will leave again, so they are few beside the members. False if none joined. */
+static bool admit_batch(struct newton *newton, double goal)
+{
+    struct block *block = newton->block;
+    size_t size = newton->factor.size;
+    size_t most = smaller(size / MEMBERS_PER_JOINER, BATCH_COLUMNS);
+    if (most < SMALLEST_BATCH)
+        return false;
+    uint32_t variables[BATCH_COLUMNS];
+    size_t count = 0;
+    while (count < most) {
+        struct choice choice = block_choose(block);
+        size_t joiner = choose_joiner(newton, choice);
+        if (!(choice.violation >= goal) || newton->is_member[joiner])
+            break;
+        variables[count++] = (uint32_t)joiner;
+        block_mask(block, joiner);
+    }
+    for (size_t c = 0; c < count; c++)
+        block_update_masks(block, variables[c]);
+    if (count > 0)
+        enrol_batch(newton, variables, count);
+    return newton->factor.size > size;
+}
+
 size_t newton_steps(struct block *block, double goal, size_t most_steps)
 {
     struct newton newton;
@@ -268,7 +336,7 @@ size_t newton_steps(struct block *block, double goal, size_t most_steps)
         update_gradient(&newton);
         struct choice choice = block_choose(block);
         goes_on = choice.violation >= goal && steps < most_steps &&
-                  admit(&newton, choose_joiner(&newton, choice));
+                  (admit_batch(&newton, goal) || admit(&newton, choose_joiner(&newton, choice)));
     }
     pool_free(&newton.storage);
     return steps;

@@ -1,6 +1,6 @@
 /* An active-set method for blocks on which SMO crawls: large C with a nearly singular kernel.
  * It keeps a Cholesky factor for some of the variables, its members, and moves them all at once to
- * their joint optimum, or until one meets a bound and leaves. Then the worst violator joins. */
+ * their joint optimum, or until one meets a bound and leaves. Then the worst violators join. */
 #ifndef SOLVER_NEWTON_H
 #define SOLVER_NEWTON_H
 

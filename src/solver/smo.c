@@ -97,8 +97,7 @@ static struct pair free_step(struct block *block, struct choice choice)
 {
     size_t i = choice.first;
     const struct block_lanes *lanes = block->lanes;
-    set_real(block->precision, lanes->rise_mask, i, masked_score(block->precision));
-    set_real(block->precision, lanes->fall_mask, i, masked_score(block->precision));
+    block_mask(block, i);
     size_t j = block->loops->free_partner(lanes, i, block_row(block, i));
     double own = block_hessian(block, i, i);
     struct pair alone = {i, i, best_alone(block, i, 0), block->value[i]};

@@ -4,9 +4,8 @@
 #include "plain.h"
 #include "suites.h"
 
-#include <float.h>
-
 #include "model/model.h"
+#include "model/prepared.h"
 
 enum { ROWS = 4200, INDICATORS = 30, CHECKED_ROWS = 40 };
 
@@ -146,8 +145,43 @@ START_TEST(narrow_models_ignore_the_threads)
 }
 END_TEST
 
+/* A tiny C makes every row a support vector. */
+START_TEST(narrow_predictions_match_the_plain_sum_in_any_batch)
+{
+    bool has_indicator = _i % 2;
+    struct settings settings =
+        narrow_settings(CSVM_CIRCULAR, NARROW_KERNELS[_i / 2], has_indicator);
+    settings.gamma *= 2;
+    settings.cost = 0.01;
+    struct sample sample = narrow_sample(settings.type, has_indicator, _i, ROWS + ROWS / 4);
+    const csvm_model *model = train(&sample, &settings);
+    struct sample test = narrow_sample(settings.type, has_indicator, _i + 1, 300);
+    test.x[3][0].value = 1e300;
+    test.x[5][1 + has_indicator] =
+        (struct svm_node){test.columns + 1, 0.01}; /* an unseen feature */
+    test.columns++;
+    struct predictions found = predict(model, &test);
+    const struct member *member = model->members;
+    ck_assert_ptr_nonnull(member->prepared[DOUBLE]->near.weights);
+
+    for (int row = 0; row < CHECKED_ROWS; row++) {
+        double expected[2] = {-member->rho[0], -member->rho[1]};
+        for (size_t s = 0; s < member->centres.count; s++) {
+            double value = plain_kernel(&settings, test.x[row], sample.x[member->rows[s]]);
+            expected[0] += member->coefficients[0][s] * value;
+            expected[1] += member->coefficients[1][s] * value;
+        }
+        struct sample alone = {1, test.columns, test.x + row, test.y + row};
+        require_same_bits(predict(model, &alone).values, found.values + 2 * row, 2);
+        for (int k = 0; k < 2; k++)
+            require_near(found.values[2 * row + k], expected[k], 1e-11);
+    }
+}
+END_TEST
+
 SUITE(narrow)
 {
+    tcase_add_loop_test(tests, narrow_predictions_match_the_plain_sum_in_any_batch, 0, 6);
     tcase_add_loop_test(tests, a_localised_matrix_matches_the_plain_kernel, 0,
                         6 * instruction_set_count());
     tcase_add_test(tests, a_wide_kernel_is_not_localised);

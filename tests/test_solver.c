@@ -253,23 +253,24 @@ END_TEST
 START_TEST(a_run_goes_on_while_the_objective_falls)
 {
     struct settings settings = usual_settings(CSVM_C_SVC);
-    settings.cost = 32768;
+    settings.cost = 1e6;
     settings.gamma = 0.35;
-    struct sample sample = draw(10000, 8);
+    struct sample sample = draw(8000, 8);
     struct solution solution = bill_for(&sample, &settings, 1).solution;
     ck_assert_int_eq(solution.ending, CONVERGED);
-    ck_assert_uint_gt(solution.steps, 3000000); /* the steps that it is first given */
+    ck_assert_uint_gt(solution.steps, 1000000); /* the steps that it is first given */
 }
 END_TEST
 
 START_TEST(a_run_says_why_it_ended_early)
 {
     struct settings settings = usual_settings(CSVM_C_SVC);
+    settings.gamma = 30;
     struct sample sample = draw(ROWS, 4);
     struct matrix *matrix = kernel_matrix_of(&sample, &settings, simd_chosen(test_context));
     struct program *program = open_program(&sample, matrix, 1);
     ck_assert_int_eq(run(program, 1, (struct stopping){1e-3, .most_steps = 20}).ending, STEP_LIMIT);
-    ck_assert_int_eq(run(program, 1, (struct stopping){1e-30}).ending, PRECISION_LIMIT);
+    ck_assert_int_eq(run(program, 1, (struct stopping){1e-300}).ending, PRECISION_LIMIT);
 
     /* Dot products of 1e18 have no room for the other features. */
     settings.kernel = CSVM_LINEAR;

@@ -10,7 +10,7 @@ bool near_sums_open(csvm_context *context, struct near_sums *near, const struct 
 {
     size_t count = support->count;
     *near = (struct near_sums){formula, simd, outputs};
-    if (outputs > MOST_OUTPUTS || !may_be_narrow(&formula, support, NULL, count))
+    if (outputs > MOST_OUTPUTS)
         return true;
     uint32_t *order = pool_take(context, &near->storage, count, sizeof *order);
     near->lane_of = pool_take(context, &near->storage, count, sizeof(uint32_t));

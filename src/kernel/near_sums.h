@@ -17,8 +17,8 @@ struct near_sums {
     struct pool storage;
 };
 
-/* `support` is borrowed, and in double. Values below `least_value` may be left out. If skipping
- * pays, give every weight next. Free the sums even if this fails. */
+/* `support` is borrowed, in double, and may_be_narrow(). Values below `least_value` may be left
+ * out. If skipping pays, give every weight next. Free the sums even if this fails. */
 bool near_sums_open(csvm_context *context, struct near_sums *near, const struct simd *simd,
                     struct kernel_formula formula, const struct points *support, size_t outputs,
                     double least_value);

@@ -5,10 +5,15 @@
 
 #include "model/linear.h"
 
+/* What a narrow kernel may leave out of an output, as a fraction of 1 or of rho, whichever is less.
+ * Far from every centre, the output then keeps its sign. */
+static const double NEGLIGIBLE = 1e-11;
+
 static void prepared_free(struct prepared_support *prepared)
 {
     if (!prepared)
         return;
+    near_sums_free(&prepared->near);
     points_free(&prepared->points);
     layout_free(&prepared->layout);
     pool_free(&prepared->storage);
@@ -40,6 +45,39 @@ static bool measure_coefficients(csvm_context *context, const struct member *mem
     return squares != NULL;
 }
 
+static double least_value_of(const struct member *member)
+{
+    double scale = 1;
+    double total = 0;
+    for (size_t k = 0; k < member->outputs; k++)
+        scale = fmin(scale, fabs(member->rho[k]));
+    for (size_t s = 0; s < member->centres.count; s++) {
+        double largest = 0;
+        for (size_t column = 0; column < member->columns; column++)
+            largest = fmax(largest, fabs(member->coefficients[column][s]));
+        total += largest;
+    }
+    return NEGLIGIBLE * scale / total;
+}
+
+static bool prepare_near_sums(csvm_context *context, const struct member *member,
+                              struct prepared_support *prepared)
+{
+    struct near_sums *near = &prepared->near;
+    if (!may_be_narrow(&member->formula, &prepared->points, NULL, prepared->points.count))
+        return true;
+    const struct simd *simd = simd_chosen(context);
+    if (!simd || !near_sums_open(context, near, simd, member->formula, &prepared->points,
+                                 member->outputs, least_value_of(member)))
+        return false;
+    for (size_t group = 0, s = 0; near->weights && group < member->groups; group++)
+        for (size_t end = s + member_group_size(member, group); s < end; s++)
+            for (size_t column = 0; column < member->columns; column++)
+                near_sums_weigh(near, s, member_output(member, group, column),
+                                member->coefficients[column][s]);
+    return true;
+}
+
 static bool prepare_support(csvm_context *context, const struct member *member,
                             enum precision precision, struct prepared_support *prepared)
 {
@@ -53,8 +91,9 @@ static bool prepare_support(csvm_context *context, const struct member *member,
     for (size_t i = 0; prepared->every_point && i < count; i++)
         prepared->every_point[i] = (uint32_t)i;
     return prepared->every_point &&
-           (precision == DOUBLE || measure_coefficients(context, member, prepared)) &&
-           points_build(context, &prepared->points, layout, precision, &member->centres);
+           points_build(context, &prepared->points, layout, precision, &member->centres) &&
+           (precision == DOUBLE ? prepare_near_sums : measure_coefficients)(context, member,
+                                                                            prepared);
 }
 
 static struct prepared_support *prepared_new(csvm_context *context, const struct member *member,

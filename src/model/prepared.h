@@ -2,6 +2,7 @@
 #ifndef MODEL_PREPARED_H
 #define MODEL_PREPARED_H
 
+#include "kernel/near_sums.h"
 #include "model/member.h"
 
 struct prepared_support {
@@ -9,6 +10,7 @@ struct prepared_support {
     struct points points;
     uint32_t *every_point;   /* 0, 1, 2 ... */
     double *weights;         /* of a linear model, in place of those two; or NULL */
+    struct near_sums near;   /* in double, if the kernel is narrow */
     double coefficient_norm; /* the largest of any output */
     struct pool storage;
 };

@@ -38,7 +38,14 @@ const struct prepared_support *support_for(csvm_context *context, const struct m
 {
     if (data->array.floats && traits_of_kernel(&member->formula)->has_gamma) {
         const struct prepared_support *single = member_prepare(context, member, SINGLE);
-        if (!single || is_precise_enough(member, single, 0))
+        if (!single)
+            return NULL;
+        if (may_be_narrow(&member->formula, &single->points, NULL, single->points.count)) {
+            const struct prepared_support *exact = member_prepare(context, member, DOUBLE);
+            if (!exact || exact->near.weights)
+                return exact;
+        }
+        if (is_precise_enough(member, single, 0))
             return single;
     }
     return member_prepare(context, member, DOUBLE);
@@ -105,6 +112,17 @@ static void sum_by_kernel(struct summing *summing, const struct prepared_support
         sum_by_kernel(summing, member_prepare(context, summing->member, DOUBLE));
 }
 
+static void sum_over_near_centres(struct summing *summing, const struct prepared_support *support)
+{
+    csvm_context *context = summing->context;
+    struct points points = {0};
+    if (points_build(context, &points, &support->layout, DOUBLE, summing->rows) &&
+        near_sums_of(context, &support->near, &points, summing->sums))
+        for (size_t row = 0; row < summing->count; row++)
+            summing->receive(summing->user, row, summing->sums + row * summing->outputs, 1);
+    points_free(&points);
+}
+
 static void sum_by_weights(struct summing *summing, const struct prepared_support *support)
 {
     struct cursor cursor = {summing->context};
@@ -123,11 +141,13 @@ bool sum_rows(csvm_context *context, const struct member *member,
     size_t outputs = member->outputs;
     struct pool pool = {0};
     struct summing summing = {context, member, rows, rows->count, outputs, receive, user};
-    summing.sums =
-        pool_take(context, &pool, outputs * tile_points(support->points.precision), sizeof(double));
+    size_t at_once = support->near.weights ? rows->count : tile_points(support->points.precision);
+    summing.sums = pool_take(context, &pool, outputs * at_once, sizeof(double));
     summing.column_sums = pool_take(context, &pool, member->columns, sizeof(double *));
     if (context_ok(context))
-        (support->weights ? sum_by_weights : sum_by_kernel)(&summing, support);
+        (support->weights        ? sum_by_weights
+         : support->near.weights ? sum_over_near_centres
+                                 : sum_by_kernel)(&summing, support);
     pool_free(&pool);
     return context_ok(context);
 }

@@ -4,7 +4,7 @@
 #include "solver/state.h"
 
 /* Steps between checks that the objective is still falling. */
-enum { FEWEST_STEPS_ALLOWED = 1000000, STEPS_ALLOWED_PER_VARIABLE = 300 };
+enum { FEWEST_STEPS_ALLOWED = 1000000, STEPS_ALLOWED_PER_VARIABLE = 100 };
 /* With infinite bounds: three times LIBSVM's limit, as a block's steps each gain less than its. */
 enum { MOST_STEPS_IF_UNBOUNDED = 30000000 };
 

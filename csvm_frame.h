@@ -13,6 +13,7 @@ extern "C" {
 
 typedef struct csvm_frame csvm_frame;
 typedef struct csvm_encoding csvm_encoding;
+typedef struct csvm_baselines csvm_baselines;
 
 /* ---- Frames ---------------------------------------------------------------------------------- */
 
@@ -121,6 +122,22 @@ const char *csvm_model_ahead(const csvm_model *model, size_t horizon);
 double csvm_model_ahead_seconds(const csvm_model *model, size_t horizon);
 /* The columns of a forecast's time, and then any that names its series. NULL past the last. */
 const char *csvm_model_key_column(const csvm_model *model, size_t which);
+
+/* Running scores of what a forecast has to beat: the present label, and the one constant that suits
+ * the same rows best. They are NaN until a row has fed them. */
+csvm_status csvm_baselines_new(csvm_context *context, const csvm_model *model,
+                               csvm_baselines **baselines);
+/* The angular error with a period, the circular MAE with a ring, else the squared error or
+ * accuracy. */
+csvm_score csvm_baselines_metric(const csvm_baselines *baselines);
+/* That score for one answer, or NaN if it has none. */
+double csvm_baselines_score_row(const csvm_baselines *baselines, double truth, double answer);
+/* A row whose truth is NaN is left out. `present` may be NULL. */
+void csvm_baselines_add(csvm_baselines *baselines, size_t rows, const double *truth,
+                        const double *present);
+double csvm_baselines_no_change(const csvm_baselines *baselines);
+double csvm_baselines_best_constant(const csvm_baselines *baselines);
+void csvm_baselines_free(csvm_baselines *baselines);
 
 #ifdef __cplusplus
 }

@@ -4,7 +4,6 @@
 
 #pragma GCC visibility push(default)
 #include "csvm.h"
-#include "csvm_frame.h"
 #pragma GCC visibility pop
 
 #endif

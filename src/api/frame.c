@@ -6,6 +6,7 @@
 #include "frame/prediction.h"
 #include "frame/training.h"
 #include "model/model.h"
+#include "select/baselines.h"
 #include "table/files.h"
 #include "table/options.h"
 
@@ -238,4 +239,44 @@ const char *csvm_model_key_column(const csvm_model *model, size_t which)
     return which < timing->columns.count    ? timing->columns.items[which]
            : which == timing->columns.count ? timing->by
                                             : NULL;
+}
+
+csvm_status csvm_baselines_new(csvm_context *context, const csvm_model *model,
+                               csvm_baselines **baselines)
+{
+    context_begin(context);
+    *baselines = baselines_new(context, csvm_model_type(model), &model->ring);
+    return context->status;
+}
+
+csvm_score csvm_baselines_metric(const csvm_baselines *baselines)
+{
+    return baselines_metric(baselines);
+}
+
+double csvm_baselines_score_row(const csvm_baselines *baselines, double truth, double answer)
+{
+    return baselines_score_row(baselines, truth, answer);
+}
+
+void csvm_baselines_add(csvm_baselines *baselines, size_t rows, const double *truth,
+                        const double *present)
+{
+    for (size_t row = 0; row < rows; row++)
+        baselines_add(baselines, truth[row], present ? present[row] : NAN);
+}
+
+double csvm_baselines_no_change(const csvm_baselines *baselines)
+{
+    return baselines_no_change(baselines);
+}
+
+double csvm_baselines_best_constant(const csvm_baselines *baselines)
+{
+    return baselines_best_constant(baselines);
+}
+
+void csvm_baselines_free(csvm_baselines *baselines)
+{
+    free(baselines);
 }

@@ -6,6 +6,8 @@
 
 enum { BUFFER_STEP = 1 << 16 };
 
+static const char QUOTED[] = ",;\" \t\r\n";
+
 int split_csv(const char *text, size_t length, char separator, csvm_cell_callback *cell,
               csvm_row_callback *row, void *user)
 {
@@ -20,19 +22,39 @@ int split_csv(const char *text, size_t length, char separator, csvm_cell_callbac
     return !ok;
 }
 
-void write_text_cell(struct program *program, const char *prefix, const char *text)
+static void write_cell(struct program *program, const char *prefix, const char *text,
+                       bool is_number)
 {
     const char *first = *prefix ? prefix : text + strspn(text, " \n");
-    bool is_formula = *first && strchr("=+-@\t\r", *first);
+    bool is_formula = !is_number && *first && strchr("=+-@\t\r", *first);
+    if (!is_formula && !*prefix && !strpbrk(text, QUOTED)) {
+        csvm_output_text(program->output, text);
+        return;
+    }
     size_t room = strlen(prefix) + strlen(text) + sizeof "'";
     char *plain = program_allocate(program, 3 * room + 2, 1);
     char *quoted = plain + room;
     size_t length = (size_t)snprintf(plain, room, "%s%s%s", is_formula ? "'" : "", prefix, text);
-    bool needs_quotes = strpbrk(plain, ",;\" \t\r\n") != NULL;
+    bool needs_quotes = strpbrk(plain, QUOTED) != NULL;
     if (needs_quotes)
         csv_write(quoted, 2 * room + 1, plain, length);
     csvm_output_text(program->output, needs_quotes ? quoted : plain);
     free(plain);
+}
+
+void write_text_cell(struct program *program, const char *prefix, const char *text)
+{
+    write_cell(program, prefix, text, false);
+}
+
+void write_kept_cell(struct program *program, const char *text)
+{
+    const char *digits = text + (*text == '-' || *text == '+');
+    const char *end = digits + strspn(digits, "0123456789.,");
+    bool has_digits = end > digits;
+    if (*end == 'e' || *end == 'E')
+        end += 1 + (end[1] == '-' || end[1] == '+');
+    write_cell(program, "", text, has_digits && end[strspn(end, "0123456789")] == '\0');
 }
 
 void write_label(struct program *program, const char *prefix, const char *word, double label)

@@ -13,6 +13,9 @@ csvm_splitter split_csv;
  * spreadsheet opens it. */
 void write_text_cell(struct program *program, const char *prefix, const char *text);
 
+/* The same for a cell that is copied from a table, in which a number stays one. */
+void write_kept_cell(struct program *program, const char *text);
+
 /* As its word, or as a number if that is NULL. */
 void write_label(struct program *program, const char *prefix, const char *word, double label);
 

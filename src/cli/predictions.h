@@ -1,36 +1,32 @@
-/* svm-predict's output file: what is asked of the model for each batch, and how it is written. */
+/* svm-predict's output file: a row for each row of the input and each horizon. */
 #ifndef CLI_PREDICTIONS_H
 #define CLI_PREDICTIONS_H
 
-#include "cli/program.h"
-
-struct wanted {
-    bool values, angles, probabilities;
-    double coverage; /* of arcs, or 0 for none */
-    bool points;     /* for the report only */
-};
+#include "cli/outlook.h"
 
 struct predictions_file {
     struct program *program;
     const csvm_model *model;
     struct wanted wanted;
+    const csvm_encoding *encoding; /* which lists the kept columns; or NULL */
     const char *separator;
     size_t most_rows;
-    size_t extras;              /* values or probabilities per row */
-    csvm_predictions predicted; /* for the last batch */
+    size_t *kept, kept_count; /* their numbers, in the order in which they are written */
+    struct outlook *outlooks;
+    size_t horizons; /* 1 if it is no forecast */
 };
 
-bool is_regression(const csvm_model *model);
-bool has_plane(const csvm_model *model);
-bool reads_tables(const csvm_model *model);
+/* Asks the encoding to keep a forecast's time and series, which its output repeats. */
+void keep_key_columns(struct program *program, const csvm_model *model, csvm_encoding *encoding);
 
 /* Opens the program's output, and writes the header if there is one. */
 void predictions_open(struct predictions_file *file, struct program *program,
-                      const csvm_model *model, struct wanted wanted, const char *path);
+                      const csvm_model *model, const csvm_encoding *encoding, struct wanted wanted,
+                      const char *path);
 
 /* Predicts, scores and writes at most `most_rows` rows, and flushes them. */
-void predictions_add(struct predictions_file *file, const csvm_data *batch, csvm_scores *scores);
+void predictions_add(struct predictions_file *file, const csvm_data *batch);
 
-void predictions_commit(struct predictions_file *file);
+void predictions_close(struct predictions_file *file);
 
 #endif

@@ -3,7 +3,6 @@
 #define CLI_TABLE_OPTIONS_H
 
 #include "cli/arguments.h"
-#include "csvm_frame.h"
 
 struct table_request {
     const char *label;       /* NULL unless the data is a table */

@@ -29,9 +29,10 @@ static bool is_clockwise(const struct report *report)
 
 static double turns_of_place(const struct report *report, double place)
 {
-    if (is_clockwise(report))
-        return place / report->classes;
-    return 0.25 - (place + (csvm_ring_period(report->ring) > 0 ? 0 : 0.5)) / report->classes;
+    double period = csvm_ring_period(report->ring);
+    double first = period > 0 ? csvm_ring_label(report->ring, 0) / period : 0.5 / report->classes;
+    double turns = first + place / report->classes;
+    return is_clockwise(report) ? turns : 0.25 - turns;
 }
 
 /* A circle of hues of about equal lightness, so that neighbours look alike. */

@@ -2,20 +2,41 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
-#include "cli/predictions.h"
-
-struct report *report_new(struct program *program, const csvm_model *model, double coverage)
+void report_want(const csvm_model *model, struct wanted *wanted)
 {
-    struct report *report = program_allocate(program, 1, sizeof *report);
+    static const double STATED[] = {0.3, 0.5, 0.7, 0.8, 0.9, 0.95};
+    wanted->points = true;
+    for (size_t i = 0;
+         has_arcs(model) && csvm_model_ahead(model, 0) && i < sizeof STATED / sizeof *STATED; i++) {
+        size_t arc = 0;
+        while (arc < wanted->arcs && wanted->coverages[arc] != STATED[i])
+            arc++;
+        if (arc == wanted->arcs)
+            wanted->coverages[wanted->arcs++] = STATED[i];
+    }
+}
+
+struct report *report_new(const struct predictions_file *file)
+{
+    struct report *report = program_allocate(file->program, 1, sizeof *report);
+    size_t longest = 0;
+    for (size_t h = 1; h < file->horizons; h++)
+        longest = csvm_model_ahead_seconds(file->model, h) >
+                          csvm_model_ahead_seconds(file->model, longest)
+                      ? h
+                      : longest;
+    report->file = file;
+    report->outlook = &file->outlooks[longest];
+    const csvm_model *model = report->model = report->outlook->model;
     const csvm_ring *ring = report->ring = csvm_model_ring(model);
-    report->model = model;
-    report->coverage = coverage;
     report->classes = ring ? csvm_ring_size(ring) : (int)csvm_model_classes(model);
     report->classes_per_bin = ring ? (report->classes + MOST_BINS - 1) / MOST_BINS : 1;
     report->bins = (report->classes + report->classes_per_bin - 1) / report->classes_per_bin;
     report->bins = report->bins < MOST_BINS ? report->bins : MOST_BINS;
-    report->errors_are_angles = has_plane(model) && csvm_ring_period(ring) > 0;
+    report->errors_are_angles =
+        has_plane(model) && csvm_ring_period(ring) > 0 && file->wanted.angles;
     report->error_bins =
         report->errors_are_angles || report->classes > MOST_BINS ? ANGLE_BINS : report->classes;
     return report;
@@ -59,14 +80,6 @@ static void count_error(struct report *report, double turns)
     report->errors[(int)((turns - floor(turns)) * report->error_bins + 0.5) % report->error_bins]++;
 }
 
-static void count_arc(struct report *report, const double *arc, int truth)
-{
-    int first = class_of(report, arc[0]);
-    int reach = steps_onward(report, first, class_of(report, arc[1]));
-    report->arc_classes += (size_t)reach + 1;
-    report->covered += truth >= 0 && steps_onward(report, first, truth) <= reach;
-}
-
 /* Reservoir sampling, with SplitMix64 of the row's number for its draws. */
 static void sample_dot(struct report *report, struct dot dot)
 {
@@ -81,33 +94,83 @@ static void sample_dot(struct report *report, struct dot dot)
         report->dots[at] = dot;
 }
 
-static void add_row(struct report *report, double label, const csvm_predictions *all, size_t row)
+static void add_prediction(struct report *report, size_t row)
 {
-    int truth = class_of(report, label);
-    int predicted = class_of(report, all->labels[row]);
-    int column = predicted / report->classes_per_bin;
-    report->rows++;
+    const csvm_predictions *all = &report->outlook->predicted;
+    int column = class_of(report, all->labels[row]) / report->classes_per_bin;
     if (column < MOST_BINS)
         report->predicted[column]++;
     if (all->points)
-        sample_dot(report, (struct dot){all->points[2 * row], all->points[2 * row + 1], truth});
-    if (all->arcs)
-        count_arc(report, all->arcs + 2 * row, truth);
+        sample_dot(report, (struct dot){all->points[2 * row], all->points[2 * row + 1],
+                                        class_of(report, report->outlook->truth[row])});
+}
+
+static void add_error(struct report *report, size_t row)
+{
+    double label = report->outlook->truth[row];
+    int truth = class_of(report, label);
+    int predicted = class_of(report, report->outlook->predicted.labels[row]);
+    int column = predicted / report->classes_per_bin;
     if (truth < 0)
         return;
     report->scored++;
     if (column < MOST_BINS && truth / report->classes_per_bin < MOST_BINS)
         report->confusion[truth / report->classes_per_bin][column]++;
     if (report->errors_are_angles)
-        count_error(report, remainder(all->angles[row] - label, csvm_ring_period(report->ring)) /
+        count_error(report, remainder(outlook_answers(report->outlook)[row] - label,
+                                      csvm_ring_period(report->ring)) /
                                 csvm_ring_period(report->ring));
     else if (report->ring)
         count_error(report, (double)steps_onward(report, truth, predicted) / report->classes);
 }
 
-void report_add(struct report *report, size_t rows, const double *truth,
-                const csvm_predictions *predicted)
+/* Merges pairs of spans, into the half that leaves room on the side that needs it. */
+static void widen(struct timeline *timeline, bool to_past)
 {
-    for (size_t row = 0; row < rows; row++)
-        add_row(report, truth[row], predicted, row);
+    struct timeline wider = {timeline->start - (to_past ? SPANS * timeline->length : 0),
+                             2 * timeline->length};
+    for (size_t i = 0; i < SPANS; i++) {
+        struct span *span = &wider.spans[(i + (to_past ? SPANS : 0)) / 2];
+        span->rows += timeline->spans[i].rows;
+        span->forecast += timeline->spans[i].forecast;
+        span->no_change += timeline->spans[i].no_change;
+    }
+    *timeline = wider;
+}
+
+static void add_to_timeline(struct report *report, const csvm_data *batch, size_t row)
+{
+    const struct outlook *outlook = report->outlook;
+    struct timeline *timeline = &report->timeline;
+    double time = csvm_data_times(batch)[row];
+    double score = csvm_baselines_score_row(outlook->baselines, outlook->truth[row],
+                                            outlook_answers(outlook)[row]);
+    if (!isfinite(score) || !(fabs(time) < 1e100))
+        return;
+    if (timeline->length == 0) {
+        *timeline = (struct timeline){
+            time, csvm_model_ahead_seconds(report->file->model, outlook->horizon)};
+        report->has_dates = strchr(csvm_data_valid_time(batch, row, 0), 'T') != NULL;
+    }
+    while (time < timeline->start || (time - timeline->start) / timeline->length >= SPANS)
+        widen(timeline, time < timeline->start);
+    struct span *span = &timeline->spans[(size_t)((time - timeline->start) / timeline->length)];
+    span->rows++;
+    span->forecast += score;
+    span->no_change += csvm_baselines_score_row(outlook->baselines, outlook->truth[row],
+                                                csvm_data_present(batch)[row]);
+}
+
+void report_add(struct report *report, const csvm_data *batch)
+{
+    bool has_classes = csvm_model_labels(report->model) != NULL;
+    for (size_t row = 0; row < csvm_data_rows(batch); row++) {
+        report->rows += !csvm_data_is_repeat(batch);
+        if (has_classes && !csvm_data_is_repeat(batch))
+            add_prediction(report, row);
+        if (has_classes)
+            add_error(report, row);
+        if (report->outlook->ahead)
+            add_to_timeline(report, batch, row);
+    }
 }

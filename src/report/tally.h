@@ -12,7 +12,21 @@ struct dot {
     int truth; /* a class, or -1 */
 };
 
+/* A forecast's scores in equal spans of time, which double whenever a row falls outside them. */
+enum { SPANS = 64 };
+struct timeline {
+    double start, length; /* of the first span, in seconds */
+    struct span {
+        double rows, forecast, no_change; /* sums */
+    } spans[SPANS];
+};
+
 struct report {
+    const struct predictions_file *file;
+    const struct outlook
+        *outlook; /* the one that is pictured: of a forecast, the longest horizon */
+    struct timeline timeline;
+    bool has_dates; /* and not mere numbers for times */
     const csvm_model *model;
     const csvm_ring *ring; /* or NULL */
     int classes;           /* the ring's places, or else the model's classes */
@@ -24,8 +38,6 @@ struct report {
     int error_bins; /* around the whole turn, the first centred on no error */
     bool errors_are_angles;
     size_t errors[MOST_BINS];
-    double coverage;
-    size_t covered, arc_classes;
     size_t dot_count;
     struct dot dots[MOST_DOTS]; /* a sample of the points */
 };
@@ -36,5 +48,11 @@ void draw_class_name(csvm_output *output, const struct report *report, int which
 void draw_confusion(csvm_output *output, const struct report *report);
 void draw_rose(csvm_output *output, const struct report *report);
 void draw_plane(csvm_output *output, const struct report *report);
+void draw_skill(csvm_output *output, const struct report *report);
+void draw_timeline(csvm_output *output, const struct report *report);
+void draw_coverage(csvm_output *output, const struct report *report);
+
+/* The name of the score that a forecast and its baselines are compared by. */
+const char *metric_name(const struct report *report);
 
 #endif

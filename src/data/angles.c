@@ -100,6 +100,21 @@ static double smaller_period(const struct sample *sample, double period)
     return fills(sample, 24) ? 24 : is_whole_sample && fills(sample, 36) ? 36 : 0;
 }
 
+/* Among tens of degrees, 99 is a code, though it is within the period that was given. */
+static double smaller_period_with_code(struct sample *sample, double period,
+                                       struct angle_doubts *doubts)
+{
+    if (sample->least == sample->greatest || !looks_like_code(sample->greatest->value))
+        return smaller_period(sample, period);
+    sample->greatest--;
+    double likely = smaller_period(sample, period);
+    if (likely > 0)
+        doubts->strays[doubts->stray_count++] = sample->greatest[1];
+    else
+        sample->greatest++;
+    return likely;
+}
+
 /* For angles that overflow the ring: the first usual unit that holds them, or 0. */
 static double larger_period(struct sample *sample, double period, struct angle_doubts *doubts)
 {
@@ -152,7 +167,7 @@ bool doubt_angles(const double *angles, size_t count, double period, struct angl
     if (sample.extremes.count == 0)
         return false;
     if (set_strays_aside(&sample, period, doubts)) {
-        doubts->likely_period = smaller_period(&sample, period);
+        doubts->likely_period = smaller_period_with_code(&sample, period, doubts);
     } else {
         doubts->beyond =
             is_direction(sample.greatest->value, period) ? *sample.least : *sample.greatest;

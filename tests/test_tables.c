@@ -1,4 +1,5 @@
 /* Tables as input, through the programs. */
+#include "base/trigonometry.h"
 #include "shell.h"
 #include "suites.h"
 
@@ -22,7 +23,7 @@ static void write_weather(void)
         table = format("%s%d,2013-01-%02d,%s,%d,%.2f,%d,%s\n", table, row + 1, 1 + row / 30,
                        SITES[row % 3], hour, temp, dir, WINDS[(2 * dir + 45) / 90 % 8]);
         sparse = format("%s%d %d:1 4:%.17g 5:%.17g 6:%.2f\n", sparse, dir, 1 + row % 3,
-                        cos(hour * M_PI / 12), sin(hour * M_PI / 12), temp);
+                        cos_sin(hour * M_PI / 12).cos, cos_sin(hour * M_PI / 12).sin, temp);
     }
     write_file("words.csv", table);
     write_file("sparse", sparse);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/number.h"
+#include "base/trigonometry.h"
 
 double column_value(const struct column *column, size_t word)
 {
@@ -96,8 +97,9 @@ struct entry *column_expand(const struct column *column, double value, int index
             *to++ = (struct entry){index + i, NAN};
     } else if (column->period > 0) {
         double radians = 2 * M_PI * wrapped_angle(value, column->period) / column->period;
-        *to++ = (struct entry){index, cos(radians)};
-        *to++ = (struct entry){index + 1, sin(radians)};
+        struct cos_sin point = cos_sin(radians);
+        *to++ = (struct entry){index, point.cos};
+        *to++ = (struct entry){index + 1, point.sin};
     } else if (!column_is_text(column)) {
         *to++ = (struct entry){index, value};
     } else if (value >= 0) {

@@ -97,8 +97,12 @@ END_TEST
 /* Wide rings are solved in stages. */
 START_TEST(wide_rings_close_the_gap)
 {
-    static const int SIZES[] = {11, 16, 36, 45};
+    static const int SIZES[] = {11, 16, 36, 45, 101, 360, 72, 360};
     struct settings settings = usual_settings(CSVM_CIRCULAR);
+    if (_i >= 6) { /* ill-conditioned */
+        settings.cost = 256;
+        settings.gamma = 1.0 / 32;
+    }
     struct sample sample = sample_draw((struct shape){
         .seed = _i, .rows = 400, .columns = 4, .classes = SIZES[_i], .weighted = true});
     require_optimal(&sample, &settings);
@@ -179,7 +183,7 @@ SUITE(optimality)
     tcase_add_loop_test(tests, small_problems_of_the_other_types_close_the_gap, 0, 36);
     tcase_add_loop_test(tests, large_problems_close_the_gap, 0, COUNT(SCENARIOS) * TYPES);
     tcase_add_loop_test(tests, distance_kernels_close_the_gap, 0, 4 * TYPES);
-    tcase_add_loop_test(tests, wide_rings_close_the_gap, 0, 4);
+    tcase_add_loop_test(tests, wide_rings_close_the_gap, 0, 8);
     tcase_add_loop_test(tests, large_cost_with_small_gamma_closes_the_gap, 0,
                         COUNT(COST_CLASSIFIERS));
     tcase_add_loop_test(tests, each_instruction_set_closes_the_gap, 0,

@@ -4,6 +4,7 @@
 #include "plain.h"
 #include "suites.h"
 
+#include "learn/aggregation.h"
 #include "solver/solver.h"
 
 enum { ROWS = 500, CLASSES_USED = 4 };
@@ -280,8 +281,59 @@ START_TEST(a_run_says_why_it_ended_early)
 }
 END_TEST
 
+static double beta_sum(const struct multipliers *multipliers)
+{
+    double sum = 0;
+    for (const struct variable *v = multipliers->variables;
+         v < multipliers->variables + multipliers->count; v++) {
+        struct direction u = multipliers->directions[v->direction];
+        sum += (1 + v->point) * v->alpha * (u.x + 3 * u.y + u.gain);
+    }
+    return sum;
+}
+
+/* Each variable goes to the bound that its gradient asks for, as a solver would nearly have it. */
+START_TEST(aggregates_keep_beta_with_few_variables_however_many_lines)
+{
+    enum { POINTS = 50 };
+    size_t lines = _i == 0 ? 180 : 720;
+    struct direction *normals = scratch(lines, sizeof *normals);
+    for (size_t line = 0; line < lines; line++)
+        normals[line] = (struct direction){cos(M_PI * (double)line / (double)lines),
+                                           sin(M_PI * (double)line / (double)lines), 1};
+    uint64_t seed = 0;
+    double f[2][POINTS];
+    double bounds[POINTS];
+    for (size_t p = 0; p < POINTS; p++) {
+        f[0][p] = draw_between(&seed, -3, 3);
+        f[1][p] = draw_between(&seed, -1, 5);
+        bounds[p] = 1;
+    }
+    const double *fs[] = {f[0], f[1]};
+    struct aggregation aggregation = {test_context, lines, normals, POINTS,
+                                      scratch(POINTS, sizeof(uint32_t))};
+    struct multipliers *multipliers = &aggregation.multipliers;
+    for (size_t width = 243; width > 0; width /= 3) {
+        double before = beta_sum(multipliers);
+        ck_assert(aggregation_refine(&aggregation, fs, width, 1));
+        require_near(beta_sum(multipliers), before, 1e-7);
+        ck_assert_uint_le(multipliers->count, (width > 3 ? 27 : 11) * POINTS);
+        if (width == 81)
+            ck_assert_double_gt(aggregation_hidden_violation(&aggregation, fs, bounds), 0.1);
+        for (struct variable *v = multipliers->variables;
+             v < multipliers->variables + multipliers->count; v++) {
+            struct direction u = multipliers->directions[v->direction];
+            v->alpha = u.x * f[0][v->point] + u.y * f[1][v->point] < u.gain;
+        }
+    }
+    ck_assert_double_eq(aggregation_hidden_violation(&aggregation, fs, bounds), 0);
+    pool_free(&aggregation.storage);
+}
+END_TEST
+
 SUITE(solver)
 {
+    tcase_add_loop_test(tests, aggregates_keep_beta_with_few_variables_however_many_lines, 0, 2);
     tcase_add_loop_test(tests, newton_steps_finish_a_nearly_singular_problem, 0, 2);
     tcase_add_test(tests, the_cache_spares_values_that_are_costly);
     tcase_add_loop_test(tests, sweeps_do_most_of_a_wide_linear_problem, 0, 2);

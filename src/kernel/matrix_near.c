@@ -8,7 +8,7 @@
 #include "kernel/boxes.h"
 #include "kernel/matrix_state.h"
 
-enum { SOURCES_PER_BATCH = 4096, LOCALITY_PROBES = MOST_TILE_POINTS };
+enum { SOURCES_PER_BATCH = 4096, CLEARED_ROWS = 128, LOCALITY_PROBES = MOST_TILE_POINTS };
 static const double USUAL_IN_REACH = 0.1; /* of the values, for a guess at the time */
 
 struct locality {
@@ -159,6 +159,14 @@ static void copy_meeting(void *argument, const struct meeting *meeting)
         memcpy(column + meeting->sources[s] * job->stride, meeting->rows[s], TILE_BYTES);
 }
 
+static void clear_rows(void *argument, size_t item)
+{
+    const struct near_job *job = argument;
+    size_t first = item * CLEARED_ROWS;
+    memset(job->block + first * job->stride, 0,
+           smaller(CLEARED_ROWS, job->boxes->count - first) * job->stride);
+}
+
 /* What is left out is well below the rounding of the diagonal. */
 bool block_near(struct matrix *matrix, enum precision precision, const uint32_t *points,
                 size_t count, void *block, size_t stride)
@@ -176,8 +184,10 @@ bool block_near(struct matrix *matrix, enum precision precision, const uint32_t 
         sources_open(context, &pool, &boxes, count, &job.sources);
     for (size_t s = 0; ok && s < count; s++)
         sources_add(&job.sources, &job.typed->points, points[s], reach);
-    memset(block, 0, count * stride);
-    ok = ok && visit_regions(&job);
+    ok = ok &&
+         parallel_for(context, pieces_of(count, CLEARED_ROWS), (double)(count * stride) / 32,
+                      clear_rows, &job) &&
+         visit_regions(&job);
     pool_free(&pool);
     boxes_free(&boxes);
     return ok;

@@ -1,31 +1,29 @@
 /* The circular SVM: equation (8), with a variable for each point and line, or equation (5), with
- * the two lines next to the point's class.
- *
- * With many lines, most of a point's variables end at a bound, in runs. So we first tie neighbours
- * together in wide bundles, which is the same problem with a few variables per point, and then
- * split the bundles stage by stage. A split leaves f as it is, and only the end of each run has to
- * move. */
+ * the two lines next to the point's class. With many lines, it is solved in stages, on ever finer
+ * aggregates of them. */
 #include <math.h>
 #include <stdlib.h>
 
+#include "learn/aggregation.h"
 #include "learn/fit.h"
 #include "model/codes.h"
 
-enum { FIRST_BUNDLES = 4, SPLIT = 3 };
+enum { FIRST_RUNS = 4, REFINEMENT = 3, RUNS_IF_HARD = 16 };
 
-/* Per line of a bundle. Solving a stage more closely does not shorten the next. */
+/* For each line of a run. Solving a stage more closely does not shorten the next. */
 static const double STAGE_TOLERANCE = 0.6;
+/* While runs hide a violation, the variables are solved only to this fraction of it. */
+static const double HIDDEN_FRACTION = 0.3;
 
 struct circular {
     const struct fit *fit;
     int size;     /* of the ring */
-    size_t lines; /* variables per point, unbundled */
+    size_t lines; /* that constrain each class */
     size_t count; /* points that take part */
     uint32_t *points, *positions, *places;
     double *bounds;
     double copies; /* of each constraint of equation (8) that one variable stands for */
-    struct multipliers multipliers;
-    size_t bundles; /* variables per point, at this stage */
+    struct aggregation aggregation;
 };
 
 static bool is_adjacent(const struct fit *fit)
@@ -69,73 +67,77 @@ static void list_lines(const struct circular *circular, int place, struct line *
     qsort(lines, count, sizeof *lines, by_turn);
 }
 
-/* A bundle's direction and gain are the sums of those of its lines. */
-static void bundle_directions(struct circular *circular, size_t width)
+static const struct direction *list_normals(const struct circular *circular, struct pool *pool)
 {
     struct line lines[CSVM_LARGEST_RING] = {0};
-    struct direction *next = circular->multipliers.directions;
-    for (int place = 0; place < circular->size; place++) {
+    struct direction *normals = pool_take(
+        circular->fit->context, pool, (size_t)circular->size * circular->lines, sizeof *normals);
+    struct direction *next = normals;
+    for (int place = 0; normals && place < circular->size; place++) {
         list_lines(circular, place, lines);
-        for (size_t first = 0; first < circular->lines; first += width, next++) {
-            *next = (struct direction){0};
-            for (size_t i = first; i < smaller(first + width, circular->lines); i++) {
-                next->x += lines[i].direction.x;
-                next->y += lines[i].direction.y;
-                next->gain += 1;
-            }
-        }
+        for (size_t i = 0; i < circular->lines; i++)
+            *next++ = (struct direction){lines[i].direction.x, lines[i].direction.y, .gain = 1};
     }
-    circular->multipliers.direction_count = (size_t)(next - circular->multipliers.directions);
+    return normals;
 }
 
-/* Each new variable starts at the value of the bundle that it came from. Going backwards, no old
- * one is overwritten before it is read. */
-static void split_bundles(struct circular *circular, size_t width)
+/* Where the problem is ill-conditioned, f swings far between one refining and the next. */
+static size_t runs_for(const struct solution *last)
 {
-    struct variable *variables = circular->multipliers.variables;
-    size_t old_bundles = circular->bundles;
-    size_t bundles = circular->bundles = pieces_of(circular->lines, width);
-    for (size_t p = circular->count; p-- > 0;)
-        for (size_t b = bundles; b-- > 0;)
-            variables[p * bundles + b] = (struct variable){
-                (uint32_t)p, (uint32_t)(circular->places[p] * bundles + b),
-                old_bundles > 0 ? variables[p * old_bundles + b / SPLIT].alpha : 0};
-    circular->multipliers.count = circular->count * bundles;
-    bundle_directions(circular, width);
+    return last->work.newton_steps > 0 ? RUNS_IF_HARD : 1;
+}
+
+/* Solves, and refines for as long as a line that shares its variable violates the KKT conditions.
+ */
+static bool solve_exactly(struct circular *circular, struct solver *solver, double share,
+                          struct solution *solution)
+{
+    struct aggregation *aggregation = &circular->aggregation;
+    struct stopping stopping = fit_stopping(circular->fit, share);
+    double goal = stopping.tolerance;
+    bool shares = aggregation->multipliers.count < circular->count * circular->lines;
+    for (double hidden = shares;; stopping.share = 0) {
+        stopping.tolerance = fmax(goal, HIDDEN_FRACTION * hidden);
+        if (!solver_run(solver, &aggregation->multipliers, stopping, solution))
+            return false;
+        if (!shares || solution->ending != CONVERGED)
+            return true;
+        hidden = aggregation_hidden_violation(aggregation, solver_f(solver), circular->bounds);
+        if (hidden < goal && stopping.tolerance == goal)
+            return true;
+        if (!aggregation_refine(aggregation, solver_f(solver), 1, runs_for(solution)))
+            return false;
+    }
 }
 
 static bool solve_in_stages(struct circular *circular, struct solver *solver,
                             struct solution *solution)
 {
     size_t width = 1;
-    size_t stages = 1;
-    for (; pieces_of(circular->lines, width) > FIRST_BUNDLES; width *= SPLIT)
+    double stages = 1;
+    for (; pieces_of(circular->lines, width) > FIRST_RUNS; width *= REFINEMENT)
         stages++;
-    for (; width > 0; width /= SPLIT) {
-        struct stopping stopping = fit_stopping(circular->fit, 1 / (double)stages);
-        if (width > 1)
-            stopping.tolerance = fmax(stopping.tolerance, STAGE_TOLERANCE) * (double)width;
-        split_bundles(circular, width);
-        if (!solver_run(solver, &circular->multipliers, stopping, solution))
+    for (; aggregation_refine(&circular->aggregation, solver_f(solver), width, runs_for(solution));
+         width /= REFINEMENT) {
+        if (width == 1)
+            return solve_exactly(circular, solver, 1 / stages, solution);
+        struct stopping stopping = fit_stopping(circular->fit, 1 / stages);
+        stopping.tolerance = fmax(stopping.tolerance, STAGE_TOLERANCE) * (double)width;
+        if (!solver_run(solver, &circular->aggregation.multipliers, stopping, solution))
             return false;
     }
-    return true;
+    return false;
 }
 
 static bool pose(struct circular *circular, struct pool *pool)
 {
     const struct fit *fit = circular->fit;
     csvm_context *context = fit->context;
-    if (fit->count * circular->lines > UINT32_MAX)
-        return fail(context, CSVM_BAD_INPUT, "rows times lines is over 2^32: use fewer {sectors}");
     circular->points = pool_take(context, pool, fit->count, sizeof(uint32_t));
     circular->positions = pool_take(context, pool, fit->count, sizeof(uint32_t));
     circular->places = pool_take(context, pool, fit->count, sizeof(uint32_t));
     circular->bounds = pool_take(context, pool, fit->count, sizeof(double));
-    circular->multipliers.variables =
-        pool_take(context, pool, fit->count * circular->lines, sizeof(struct variable));
-    circular->multipliers.directions =
-        pool_take(context, pool, fit->class_count * circular->lines, sizeof(struct direction));
+    const struct direction *normals = list_normals(circular, pool);
     if (!context_ok(context))
         return false;
 
@@ -150,6 +152,8 @@ static bool pose(struct circular *circular, struct pool *pool)
         circular->bounds[circular->count] = bound;
         circular->count += bound > 0;
     }
+    circular->aggregation =
+        (struct aggregation){context, circular->lines, normals, circular->count, circular->places};
     return true;
 }
 
@@ -159,12 +163,14 @@ static void keep_solution(struct path_step *step, const struct circular *circula
 {
     const struct fit *fit = circular->fit;
     struct report report = {.steps = solution->steps, .objective = solution->objective, .rho = NAN};
-    const struct variable *variable = circular->multipliers.variables;
+    const struct multipliers *multipliers = &circular->aggregation.multipliers;
+    const struct variable *variable = multipliers->variables;
+    const struct variable *end = variable + multipliers->count;
     for (size_t p = 0; p < circular->count; p++) {
         double *beta = step->coefficients + circular->positions[p];
         double largest = 0;
-        for (size_t i = 0; i < circular->lines; i++, variable++) {
-            const struct direction *u = &circular->multipliers.directions[variable->direction];
+        for (; variable < end && variable->point == p; variable++) {
+            const struct direction *u = &multipliers->directions[variable->direction];
             beta[0] += variable->alpha * u->x;
             beta[fit->count] += variable->alpha * u->y;
             largest = variable->alpha > largest ? variable->alpha : largest;
@@ -192,19 +198,20 @@ bool train_circular(struct fit *fit)
                               .points = circular.points,
                               .bounds = circular.bounds};
     struct solver *solver = ok ? solver_open(fit->context, &fit->matrix, &problem) : NULL;
-    struct solution solution;
+    struct solution solution = {0};
     fit->report_count = 1;
     ok = solver && solve_in_stages(&circular, solver, &solution);
     for (size_t step = 0; ok && step < fit->path.count; step++) {
         if (step > 0) {
             fit_warm_start(fit, step, &problem, circular.bounds, circular.copies,
-                           &circular.multipliers, solver);
-            ok = solver_run(solver, &circular.multipliers, fit_stopping(fit, 1), &solution);
+                           &circular.aggregation.multipliers, solver);
+            ok = solve_exactly(&circular, solver, 1, &solution);
         }
         if (ok)
             keep_solution(&fit->steps[step], &circular, &solution);
     }
     solver_close(solver);
+    pool_free(&circular.aggregation.storage);
     pool_free(&pool);
     return ok;
 }

@@ -6,11 +6,14 @@
 /* A stride that visits each member of a working set once, favouring neither end of the data. */
 enum { PRIME_STRIDE = 4099 };
 
+/* The eighth of the plane that a direction is in, once it is turned by a little under a sixteenth.
+ * That keeps the directions of a ring off the borders. Opposite bins differ by 4. */
 static uint8_t plane_bin(struct direction direction)
 {
-    /* The offset keeps the directions of a ring off the bins' borders. */
-    double turns = atan2(direction.y, direction.x) / (2 * M_PI) + 1;
-    return (uint8_t)((int)(turns * PLANE_BINS + 0.49) % PLANE_BINS);
+    double x = 0.9269 * direction.x - 0.3754 * direction.y;
+    double y = 0.3754 * direction.x + 0.9269 * direction.y;
+    bool is_odd_quarter = (x < 0) != (y < 0);
+    return (uint8_t)(4 * (y < 0) + 2 * is_odd_quarter + ((fabs(y) > fabs(x)) != is_odd_quarter));
 }
 
 void assign_bins(const struct problem *problem, struct multipliers *multipliers)

@@ -60,6 +60,11 @@ void solver_close(struct solver *solver)
     free(solver);
 }
 
+const double *const *solver_f(const struct solver *solver)
+{
+    return (const double *const *)solver->all.f;
+}
+
 void solver_scale(struct solver *solver, double factor)
 {
     struct active_set *all = &solver->all;

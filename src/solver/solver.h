@@ -42,6 +42,9 @@ struct solver *solver_open(csvm_context *context, struct matrix *matrix,
                            const struct problem *problem);
 void solver_close(struct solver *solver);
 
+/* f less the target, by dimension and point, as the last run left it. */
+const double *const *solver_f(const struct solver *solver);
+
 /* Multiplies beta and f by `factor`, for a caller who does the same to the multipliers. */
 void solver_scale(struct solver *solver, double factor);
 

@@ -99,6 +99,7 @@ START_TEST(wide_rings_close_the_gap)
 {
     static const int SIZES[] = {11, 16, 36, 45, 101, 360, 72, 360};
     struct settings settings = usual_settings(CSVM_CIRCULAR);
+    settings.ring = format("1..%d", SIZES[_i]);
     if (_i >= 6) { /* ill-conditioned */
         settings.cost = 256;
         settings.gamma = 1.0 / 32;

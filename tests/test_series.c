@@ -142,6 +142,15 @@ START_TEST(the_output_names_each_forecast)
 }
 END_TEST
 
+START_TEST(a_series_need_not_be_a_feature)
+{
+    write_log(4);
+    succeeds(TRAIN "--ahead 6h --ignore site log.csv m && ! grep -q '^column .site' m");
+    ck_assert_str_eq(succeeds("svm-predict --latest log.csv m - | cut -d, -f3 | sort").out,
+                     "a\nb\nsite\n");
+}
+END_TEST
+
 START_TEST(later_rows_change_no_earlier_forecast)
 {
     uint64_t seed = 50 + (uint64_t)_i;
@@ -332,6 +341,7 @@ SUITE(series)
     tcase_add_loop_test(tests, every_order_and_spelling_of_time_gives_the_same_forecasts, 0,
                         COUNT(SPELLINGS));
     tcase_add_test(tests, the_output_names_each_forecast);
+    tcase_add_test(tests, a_series_need_not_be_a_feature);
     tcase_add_loop_test(tests, later_rows_change_no_earlier_forecast, 0, 8);
     tcase_add_loop_test(tests, batches_change_no_forecast_and_lose_no_label, 0, 3);
     tcase_add_test(tests, a_live_series_is_answered_row_by_row);

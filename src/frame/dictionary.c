@@ -24,8 +24,8 @@ static const char *fold(csvm_context *context, struct text *key, const char *wor
         at++;
     uint8_t *mapped = NULL;
     if (*at && utf8proc_map((const uint8_t *)word, 0, &mapped,
-                            UTF8PROC_NULLTERM | UTF8PROC_DECOMPOSE | UTF8PROC_CASEFOLD) ==
-                   UTF8PROC_ERROR_NOMEM)
+                            UTF8PROC_NULLTERM | UTF8PROC_DECOMPOSE | UTF8PROC_COMPAT |
+                                UTF8PROC_CASEFOLD) == UTF8PROC_ERROR_NOMEM)
         key->failed = true;
     at = mapped ? (const char *)mapped : word;
     text_clear(key);

@@ -33,6 +33,14 @@ static bool is_open(const struct fitting *fitting)
            !(fitting->is_label && fitting->plan->options->ring.size > 0);
 }
 
+/* "1,234.5", "1 234" and the like. */
+static bool is_grouped(const char *word)
+{
+    const char *mark = strpbrk(word, ".,' ");
+    return mark && mark > word && strspn(mark + 1, "0123456789") == 3 &&
+           !word[strspn(word, "+-0123456789.,' ")];
+}
+
 static void doubt_words(struct fitting *fitting, struct words unknown, size_t first)
 {
     csvm_context *context = fitting->context;
@@ -41,11 +49,10 @@ static void doubt_words(struct fitting *fitting, struct words unknown, size_t fi
     struct text *text = doubt_at(fitting, first);
     if (!text)
         return;
-    if (fitting->column.words.count == 0 && looks_like_amount(word) && strpbrk(word, ".,") &&
-        !word[strspn(word, "+-0123456789.,")]) {
+    if (fitting->column.words.count == 0 && is_grouped(word)) {
         text_format(text,
-                    "'%.60s' is not a plain number; give %s if its commas mark thousands, or %s if "
-                    "its points do",
+                    "'%.60s' is not a plain number; to read its marks for thousands, give %s if "
+                    "decimals would follow a point, or %s if a comma",
                     word, spelled(context, "decimal", NULL, ".").text,
                     spelled(context, "decimal", NULL, ",").text);
         return;
@@ -79,7 +86,7 @@ static bool settle_strange_words(struct fitting *fitting, const struct census *c
             first = word->first;
         if (value == UNKNOWN && unknown.count < MOST_NAMED_WORDS)
             items[unknown.count++] = word->text;
-        if (isnan(value) || (value == UNKNOWN && is_code_word(word->text)))
+        if (isnan(value))
             list_add(&fitting->findings->lists[WORD_CODES], "%.20s in %.60s (%zu)", word->text,
                      fitting->column.name, word->count);
     }
@@ -260,6 +267,16 @@ static bool fit_text(struct fitting *fitting, struct census *census)
     return choose_words(fitting, census) && decode(fitting);
 }
 
+/* Timestamps are too many to be worth a census. */
+static bool holds_dates(const struct fitting *fitting)
+{
+    const struct frame_column *cells = fitting->request->cells;
+    const struct word *first = frame_word(cells, selected(fitting->rows, 0));
+    return cells->is_time || (first && 2 * cells->word_count > fitting->rows.count &&
+                              isnan(first->number) && looks_like_date(first->text) &&
+                              frame_word(cells, selected(fitting->rows, fitting->rows.count - 1)));
+}
+
 bool fit_column(struct fitting *fitting)
 {
     const struct request *request = fitting->request;
@@ -267,11 +284,13 @@ bool fit_column(struct fitting *fitting)
     bool has_ring = request->column.words.count > 0;
     struct census census = {.numbers = fitting->rows.count};
     fitting->column = request->column;
+    fitting->kind = IDENTIFIER;
+    if (may_be_left && holds_dates(fitting))
+        return true;
     if ((request->cells->word_count > 0 || has_ring || !*request->cells->name) &&
         !take_census(fitting, has_ring, &census))
         return false;
-    if (!*request->cells->name ||
-        (may_be_left && (request->cells->is_time || (census.words == 0 && is_counter(fitting))))) {
+    if (!*request->cells->name || (may_be_left && census.words == 0 && is_counter(fitting))) {
         fitting->kind = census.words + census.numbers > 0 ? IDENTIFIER : EMPTY;
         return context_ok(fitting->context);
     }

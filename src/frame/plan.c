@@ -80,7 +80,7 @@ static bool take_column_setting(csvm_context *context, struct plan *plan,
                     "period is {period}",
                     setting->column);
     if (kind == CSVM_SET_TIME || kind == CSVM_SET_BY || kind == CSVM_SET_GROUPS)
-        plan->needs[cells->position] |= NEEDS_TEXT;
+        plan->needs[cells->position] |= NEEDS_CELLS | NEEDS_TEXT;
     switch (kind) {
     case CSVM_SET_FEATURES:
         request->use = ASKED_FOR;
@@ -176,7 +176,10 @@ static bool settle_use(csvm_context *context, struct plan *plan, struct request 
         !settle_angles(context, request))
         return false;
     if (request->use == UNSAID)
-        request->use = has_role || has_list ? LEFT_OUT : request->is_words ? ASKED_FOR : UNSAID;
+        request->use = has_role || has_list ? LEFT_OUT
+                       : request->is_words && request->cells->name != plan->label->column.timing.by
+                           ? ASKED_FOR
+                           : UNSAID;
     request->column.wraps =
         (plan->options->wraps || request->column.is_real) && request->column.period > 0;
     *needs |= IS_UNTRAINED | (has_role || request->use != LEFT_OUT ? NEEDS_CELLS : NEEDS_DATES);

@@ -14,17 +14,19 @@ static size_t count_inputs(const struct columns *columns)
     return count;
 }
 
+static bool check_model(csvm_context *context, const csvm_model *model)
+{
+    return is_table(model->columns) ||
+           fail(context, CSVM_BAD_OPTION, "the model was not trained on a table");
+}
+
 struct words predictor_names(csvm_context *context, struct pool *pool, const csvm_model *model)
 {
     const struct columns *columns = model->columns;
     struct words names = {0};
-    bool ok =
-        is_table(columns) || fail(context, CSVM_BAD_OPTION, "the model was not trained on a table");
+    bool ok = check_model(context, model);
     for (size_t c = 0, count = ok ? count_inputs(columns) : 0; ok && c < count; c++)
         ok = words_add(context, pool, &names, columns->features[c].name);
-    for (size_t i = 0;
-         ok && columns_horizons(columns) > 0 && i < columns->label.timing.columns.count; i++)
-        ok = words_add(context, pool, &names, columns->label.timing.columns.items[i]);
     return ok ? names : (struct words){0};
 }
 
@@ -49,10 +51,12 @@ static bool open_input(csvm_context *context, struct predictor *predictor,
         return fail_in_column(context, predictor->frame, input->cells, 0,
                               "the model has two columns of this name, in different letter case; "
                               "the table needs both, as they were spelled");
-    return input->cells &&
-           need(context, predictor, column->name,
-                column->words.count > 0 ? NEEDS_CELLS : NEEDS_CELLS | HAS_NUMBERS) &&
-           decoder_open(context, &input->decoder, column);
+    if (!input->cells || !decoder_open(context, &input->decoder, column))
+        return false;
+    input->decoder.is_format_1 = !may_lack && column->blank == BLANK_IS_MEAN;
+    predictor->needs[input->cells->position] |=
+        NEEDS_CELLS | (column->words.count == 0 ? HAS_NUMBERS : 0);
+    return true;
 }
 
 static bool take_settings(csvm_context *context, struct predictor *predictor,
@@ -95,8 +99,8 @@ bool predictor_open(csvm_context *context, struct predictor *predictor, const cs
     const struct columns *columns = model->columns;
     *predictor =
         (struct predictor){frame, columns, model->labels != NULL, .period = model->ring.period};
-    if (!is_table(columns))
-        return fail(context, CSVM_BAD_OPTION, "the model was not trained on a table");
+    if (!check_model(context, model))
+        return false;
     size_t features = count_inputs(columns);
     predictor->inputs =
         pool_take_zeroed(context, &predictor->storage, features + 1, sizeof *predictor->inputs);

@@ -34,7 +34,7 @@ struct predictor {
     struct pool batch, storage;
 };
 
-/* The names that a frame must have. From `pool`; there are none on failure. */
+/* The features' names, by which a header is known. From `pool`; there are none on failure. */
 struct words predictor_names(csvm_context *context, struct pool *pool, const csvm_model *model);
 
 /* Needs only the frame's names, and keeps all that it is given. */

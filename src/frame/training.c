@@ -39,7 +39,10 @@ static bool fit_label(struct encoder *encoder)
     label.is_label = true;
     if (!fit_column(&label))
         return false;
-    if (label.kind == EMPTY)
+    size_t first = 0;
+    while (label.kind != EMPTY && first < label.rows.count && isnan(label.values[first]))
+        first++;
+    if (label.kind == EMPTY || first == label.rows.count)
         return raise_doubts(&encoder->findings) &&
                fail_in_column(encoder->context, encoder->frame, label.request->cells, 0,
                               "no row has a label");

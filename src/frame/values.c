@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "data/extremes.h"
 #include "data/presets.h"
@@ -92,6 +93,11 @@ double decode_word(csvm_context *context, struct decoder *decoder, const struct 
         return column_value(column, found);
     if (column->period > 0 && column->words.count == 0 && !isnan(cell_clock(word->text)))
         return clock_angle(cell_clock(word->text), column->period);
+    if (decoder->is_format_1 && column_is_text(column))
+        return !*word->text || strcasecmp(word->text, "NA") == 0 ||
+                       strcasecmp(word->text, "NaN") == 0
+                   ? NAN
+                   : UNKNOWN;
     return (column_is_text(column) ? is_gap_word : is_code_word)(word->text) ? NAN : UNKNOWN;
 }
 

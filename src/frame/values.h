@@ -24,6 +24,7 @@ struct decoder {
     struct lexicon words, codes;
     double *code_numbers;
     size_t code_count;
+    bool is_format_1; /* among its words, only NA and NaN were gaps */
 };
 
 /* It borrows the column. Close it even if this fails. */

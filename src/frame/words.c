@@ -66,6 +66,8 @@ static void count_cells(struct counting *counting, uint32_t *classes, bool spell
             classes[word] = classify(counting, &cells->words[word], spells_numbers, at);
         if (word < cells->word_count)
             class = classes[word];
+        else if (isfinite(cell) && !spells_numbers && counting->codes.code_count == 0)
+            class = IS_NUMBER;
         else if (isfinite(cell))
             class = classify(counting, &(struct word){.number = cell}, spells_numbers, at);
         census->numbers += class == IS_NUMBER;

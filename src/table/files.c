@@ -190,7 +190,12 @@ static bool finish_test(csvm_context *context, struct test_table *test)
         if (input->cells && input->cells->doubt && input->decoder.column->words.count == 0)
             return fail_in_column(context, &table->frame, input->cells, input->cells->doubt_line,
                                   "%s", input->cells->doubt);
-    log_layout(table);
+    if (table->unit_rows > 0)
+        context_warn(context, "%s: %zu row(s) of units under the header get no prediction",
+                     table->source->name, table->unit_rows);
+    if (table->notes_line > 0)
+        context_warn(context, "%s: the notes from line %zu on get no prediction",
+                     table->source->name, table->notes_line);
     return predictor_finish(context, &test->predictor);
 }
 

@@ -66,8 +66,8 @@ static bool is_data(struct search *search, size_t *data_width)
     const char *first = search->needed.items[0];
     bool follows_data = *data_width == frame->count;
     *data_width = 2 * numbers >= frame->count ? frame->count : 0;
-    return *data_width > 0 &&
-           (follows_data || (!rises && !isnan(cell_number(first, strlen(first)))));
+    return *data_width > 0 && (follows_data || (!rises && search->needed.count == 1 &&
+                                                !isnan(cell_number(first, strlen(first)))));
 }
 
 /* Blanks separate cells only if the next row has as many, and neither has another separator. */

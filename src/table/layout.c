@@ -56,9 +56,7 @@ static enum likeness likeness_of(struct table *table, struct line line)
     pool_free(&pool);
     if (!fits || is_padded)
         return starts_as_data && *line.start != '#' ? UNCLEAR : LIKE_NOTES;
-    return table->has_blanks ? starts_as_data ? LIKE_DATA : LIKE_NOTES
-           : numbers > 0     ? LIKE_DATA
-                             : UNCLEAR;
+    return numbers > 0 ? LIKE_DATA : UNCLEAR;
 }
 
 /* Whether the line is to be passed over. Notes follow an empty line, and no data follows them. */
@@ -71,10 +69,10 @@ static bool is_aside(struct table *table, struct line line)
     if (!may_start_notes && !table->notes_line && *line.start != '#')
         return false;
     /* A row may open a quote that only a later line closes. */
-    enum likeness likeness =
-        !table->notes_line && memchr(line.start, '"', length) && *line.start != '"'
-            ? UNCLEAR
-            : likeness_of(table, line);
+    bool is_open = false;
+    for (const char *at = line.start; at < line.end; at++)
+        is_open ^= *at == '"';
+    enum likeness likeness = is_open ? UNCLEAR : likeness_of(table, line);
     if (table->notes_line && likeness == LIKE_DATA)
         return fail_at_line(table->context, table->source->name, table->notes_line,
                             "it is no row of the table, which goes on at line %zu", line.number);

@@ -25,7 +25,9 @@ static bool split_list(struct parser *parser, const char *list, struct words *it
               split_words(parser->context, &parser->pool, parser->split, row.bytes, row.length, ',',
                           items);
     text_free(&row);
-    return ok && (items->count > 0 || parser->kind == CSVM_SET_MISSING ||
+    csvm_setting kind = parser->kind;
+    bool needs_items = kind == CSVM_SET_FEATURES || kind == CSVM_SET_TIME || kind >= CSVM_SET_RING;
+    return ok && (items->count > 0 || !needs_items ||
                   fail(parser->context, CSVM_BAD_OPTION, "an option's list is empty"));
 }
 

@@ -26,7 +26,13 @@ resume) one_each <<'END' ;;
 log2c=1 log2g=-1 rate=82.963\nlog2c=3.0 log2g=1.0 rate=100.0\n
 s=5 log2c=-1 log2g=1 rate=0.5 metric=mse\n# a remark\ns=0 log2c=9 log2g=1 rate=1e-05 metric=mse\n
 END
-table) one_each "$models/table.csv" <<'END' ;;
+table)
+    for table in tests/data/tables/*; do
+        { echo dir; head -n 24 "$table"; } >"$folder/$(basename "$table")"
+    done
+    one_each "$models/table.csv" <<'END' ;;
+y|||||||t|s|1h|1,2\ny,t,s,x\n10,2031-01-01T00:00Z,a,1\n20,2031-01-01T01:00Z,a,2\n9,2031-01-01T01:00Z,b,2\n50,2031-01-01 03:00+01,a,-999\n70,2031-01-01T24:00,a,\n\nnotes\n
+y|||||||d,h||1,2||%d.%m.%y %H|,|x|y\nd;h;y;x\n01.02.31;1;up;1.234\n01.02.31;2;down;5,5\n01.02.31;3;up;7\n01.02.31;4;UP;7\n\n
 wind|||hour:24,gust from:compass8|gust from=VRB||compass8\n
 site||wind\n
 hour|air temp,site||||wind\n

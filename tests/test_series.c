@@ -101,6 +101,7 @@ static const char *const SPELLINGS[][2] = {
     {"{ read -r header; echo \"$header\"; tac; }", "--time time"},
     {"{ read -r header; echo \"$header\"; sort -t, -k3,4; }", "--time time"},
     {"sed 's/T/ /; s/:00,/,/'", "--time time"},
+    {"sed '1a TS,,degC,deg'", "--time time"},
     {"sed 's/:00,/:00.000Z,/'", "--time time"},
     {"sed 's/:00:00,/:30:00+00:30,/'", "--time time"},
     {"sed '1s/time/date,time/; s/T/,/'", "--time date,time"},
@@ -117,11 +118,13 @@ START_TEST(every_order_and_spelling_of_time_gives_the_same_forecasts)
     succeeds(format("%s <log.csv >other.csv", SPELLINGS[_i][0]));
     const char *forecast = "TZ=America/New_York svm-train -q -s 9 -e 1e-8 --label dir --period 360 "
                            "--by site --ahead 3h %s %s m && "
-                           "%s | svm-predict -q --angle --keep dir - m - | awk -F, 'NR > 1 { print "
+                           "%s svm-predict -q --angle --keep dir - m - | awk -F, 'NR > 1 { print "
                            "$(NF - 3), $NF, $1 }' | sort -k1,1n -k3,3n";
-    require_similar_text(
-        succeeds(format(forecast, SPELLINGS[_i][1], "other.csv", "cat other.csv")).out,
-        succeeds(format(forecast, "--time time", "log.csv", "cat log.csv")).out, 1e-4);
+    require_similar_text(succeeds(format(forecast, SPELLINGS[_i][1], "other.csv",
+                                         _i == 0 ? "cat other.csv |" : "<other.csv"))
+                             .out,
+                         succeeds(format(forecast, "--time time", "log.csv", "<log.csv")).out,
+                         1e-4);
 }
 END_TEST
 

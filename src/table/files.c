@@ -153,12 +153,13 @@ static bool look_for_disorder(csvm_context *context, const struct source *source
     struct test_table scout = {0};
     again.buffer = allocate(context, again.capacity + 2, 1);
     bool ok = again.buffer && open_test(context, &scout, &again, split, encoding, model);
-    for (size_t c = 0; ok && c < scout.table.width; c++)
-        scout.table.needs[c] &= scout.table.needs[c] & NEEDS_TEXT ? 0xFF : 0;
     while (ok && !scout.predictor.history.is_unordered) {
         table_forget_rows(&scout.table);
         ok = table_scan(&scout.table, SIZE_MAX, true) && scout.table.frame.rows > 0 &&
              predictor_place(context, &scout.predictor);
+        /* The other columns were only needed to tell rows of units from data. */
+        for (size_t c = 0; ok && c < scout.table.width; c++)
+            scout.table.needs[c] = scout.table.needs[c] & NEEDS_TEXT ? scout.table.needs[c] : 0;
     }
     close_test(&scout);
     free(again.buffer);

@@ -4,8 +4,8 @@
 #include "base/spelling.h"
 #include "data/columns.h"
 
-/* The share of a turn by which noise may carry an angle past its ends. */
-static const double OVERSHOOT = 0.125;
+/* The shares of a turn by which noise may carry many angles past its ends, and a lone one. */
+static const double OVERSHOOT = 0.25, LONE_OVERSHOOT = 0.125;
 
 enum { MOST_CODES = 4, FEWEST_REPEATS = 3, MOST_CLASS_NUMBERS = 16 };
 enum { FEWEST_CALMS = 8, CALM_RATIO = 4, RAREST_CALMS = 100 };
@@ -45,9 +45,12 @@ static bool is_low_stray(const struct sample *sample, double period)
         return true;
     if (least->value >= 0 || least[1].value < 0)
         return false;
-    bool is_far = least->value < -OVERSHOOT * period;
-    if (sample->greatest->value > (0.5 + OVERSHOOT) * period && sample->extremes.has_more)
-        return is_far || least->count >= FEWEST_REPEATS;
+    bool is_far = least->value < -LONE_OVERSHOOT * period;
+    if (sample->greatest->value > (0.5 + LONE_OVERSHOOT) * period && sample->extremes.has_more) {
+        bool starts_grid = least->value + period > sample->greatest->value &&
+                           least[1].value - least->value == least[2].value - least[1].value;
+        return !starts_grid && (is_far || least->count >= FEWEST_REPEATS);
+    }
     return is_far && looks_like_code(least->value);
 }
 

@@ -1,5 +1,6 @@
 #include "data/transform.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -52,7 +53,7 @@ static struct entry *add_entry(struct entry *to, const struct transform *transfo
     value = isnan(value) ? transform->means[slot] : value;
     *to = (struct entry){transform->indices[slot],
                          (value - transform->centres[slot]) / transform->spreads[slot]};
-    return to + (to->value != 0);
+    return to + (to->value != 0 && transform->spreads[slot] < DBL_MAX);
 }
 
 /* A feature that the row lacks is no longer 0 if it has a centre. */

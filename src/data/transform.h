@@ -10,8 +10,8 @@
 
 struct transform {
     size_t count;
-    int *indices; /* rising */
-    double *centres, *spreads;
+    int *indices;              /* rising */
+    double *centres, *spreads; /* a spread of DBL_MAX drops its feature */
     double *means;
     size_t *next_centred; /* by slot, the first from it on whose centre is not 0, or else `count` */
 };

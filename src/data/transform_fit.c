@@ -1,4 +1,5 @@
 /* transform_fit: the means and spreads of some rows. */
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -113,7 +114,7 @@ static void spare_columns(const struct sample *sample, bool scales, struct trans
             bool is_unknown = column_is_text(column) && sample->map.features[slot].count == 0;
             if (is_spared) {
                 transform->centres[slot] = 0;
-                transform->spreads[slot] = is_unknown ? INFINITY : 1;
+                transform->spreads[slot] = is_unknown ? DBL_MAX : 1;
             }
         }
     }

@@ -282,7 +282,8 @@ bool fit_column(struct fitting *fitting)
     const struct request *request = fitting->request;
     bool may_be_left = !fitting->is_label && request->use == UNSAID;
     bool has_ring = request->column.words.count > 0;
-    struct census census = {.numbers = fitting->rows.count};
+    struct spelling none;
+    struct census census = {&none, .numbers = fitting->rows.count};
     fitting->column = request->column;
     fitting->kind = IDENTIFIER;
     if (may_be_left && holds_dates(fitting))

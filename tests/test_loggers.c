@@ -226,7 +226,7 @@ END_TEST
 /* `count` angles from `first` by `step`, of which each tenth is `odd` unless that is NaN. */
 static const struct {
     double first, step;
-    int count;
+    size_t count;
     double odd, period, likely_period;
     bool is_doubted;
 } ANGLES[] = {
@@ -255,13 +255,13 @@ static const struct {
 
 START_TEST(angles_are_doubted_only_with_cause)
 {
-    double *angles = scratch((size_t)ANGLES[_i].count + 1, sizeof *angles);
-    for (int i = 0; i < ANGLES[_i].count; i++)
+    double *angles = scratch(ANGLES[_i].count + 1, sizeof *angles);
+    for (int i = 0; i < (int)ANGLES[_i].count; i++)
         angles[i] = i % 10 == 9 && !isnan(ANGLES[_i].odd) ? ANGLES[_i].odd
                                                           : ANGLES[_i].first + i * ANGLES[_i].step;
     angles[ANGLES[_i].count] = NAN;
     struct angle_doubts doubts;
-    ck_assert_int_eq(doubt_angles(angles, (size_t)ANGLES[_i].count + 1, ANGLES[_i].period, &doubts),
+    ck_assert_int_eq(doubt_angles(angles, ANGLES[_i].count + 1, ANGLES[_i].period, &doubts),
                      ANGLES[_i].is_doubted);
     ck_assert_double_eq(doubts.likely_period, ANGLES[_i].likely_period);
 }

@@ -42,7 +42,7 @@ bool history_place(csvm_context *context, struct history *history, struct pool *
     for (size_t row = 0; context_ok(context) && row < frame->rows; row++) {
         char room[NUMBER_SIZE];
         sheet->series[row] = find_series(context, history, by ? frame_text(by, row, room) : "");
-        if (sheet->series[row] == NO_WORD)
+        if (sheet->series[row] == NO_WORD || !sheet->moments)
             return false;
         struct series *series = &history->series[sheet->series[row]];
         history->is_unordered |= sheet->moments[row].seconds < series->latest;

@@ -25,6 +25,11 @@ struct search {
     size_t data_widths[sizeof SEPARATORS]; /* of the row before, if it was mostly numbers */
 };
 
+static char delimiter_for(char separator)
+{
+    return (char)(separator == ' ' ? '\t' : separator);
+}
+
 static bool split_row(struct table *table, struct pool *pool, const char *row, char separator,
                       struct words *cells)
 {
@@ -32,7 +37,7 @@ static bool split_row(struct table *table, struct pool *pool, const char *row, c
     char *copy = pool_string(table->context, pool, row + (strncmp(row, "# ", 2) == 0 ? 2 : 0));
     size_t length = !copy ? 0 : separator == ' ' ? blanks_to_tabs(copy) : strlen(copy);
     return copy && split_words(table->context, pool, table->split, copy, length,
-                               separator == ' ' ? '\t' : separator, cells);
+                               delimiter_for(separator), cells);
 }
 
 static bool name_columns(struct table *table, const char *row, char separator)
@@ -140,7 +145,7 @@ static bool take_header(struct search *search)
         return false;
     table->frame.header_line = best.line;
     table->has_blanks = best.separator == ' ';
-    table->separator[0] = table->has_blanks ? '\t' : best.separator;
+    table->separator[0] = delimiter_for(best.separator);
     for (size_t n = 0; n < search->needed.count; n++)
         if (!frame_require(context, &table->frame, search->needed.items[n]))
             return false;

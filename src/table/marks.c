@@ -43,7 +43,7 @@ double read_grouped_number(const char *text, size_t length, char decimal_mark)
     for (const char *at = text; length < LONGEST_NUMBER && *at; at++) {
         is_whole_part &= *at != decimal_mark;
         if (*at == decimal_mark || !strchr("., '", *at))
-            plain[count++] = *at == decimal_mark ? '.' : *at;
+            plain[count++] = (char)(*at == decimal_mark ? '.' : *at);
         else if (!is_whole_part || at == text || strspn(at + 1, DIGITS) != GROUP ||
                  text[strspn(text, "+-")] == '0')
             return NAN;

@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 import shell
 from datafiles import Split
 from errors import BenchError
+from report import Row, finding
 from results import Result
 from solvers import Programs
 from tasks import (
@@ -23,14 +23,6 @@ from tasks import (
 BINARY_RELEVANCE = 6  # Its sub-problems are the code columns.
 
 
-@dataclass(frozen=True)
-class Check:
-    subject: str
-    found: str
-    target: str
-    met: bool
-
-
 def relative_difference(value: float, expected: float) -> float:
     if value == expected:
         return 0.0
@@ -39,29 +31,31 @@ def relative_difference(value: float, expected: float) -> float:
     return abs(value / expected - 1)
 
 
-def compare_objectives(source: str, found: Sequence[float], expected: Sequence[float]) -> Check:
+def compare_objectives(source: str, found: Sequence[float], expected: Sequence[float]) -> Row:
     subject = f"`obj` against {source}, worst relative difference"
     target = f"≤ {OBJECTIVE_TOLERANCE:g}"
     if not found or len(found) != len(expected):
-        return Check(subject, f"{len(found)} values for {len(expected)}", target, False)
+        return finding(subject, f"{len(found)} values for {len(expected)}", target, False)
     worst = max(map(relative_difference, found, expected))
-    return Check(subject, f"{worst:.1e}", target, worst <= OBJECTIVE_TOLERANCE)
+    return finding(subject, f"{worst:.1e}", target, worst <= OBJECTIVE_TOLERANCE)
 
 
 def compare_labels(
     subject: str, found: Sequence[float], expected: Sequence[float], share: float
-) -> Check:
+) -> Row:
     target = "all" if share == 1 else f"≥ {share:.1%}"
     if not found or len(found) != len(expected):
-        return Check(subject, f"{len(found)} labels for {len(expected)}", target, False)
+        return finding(subject, f"{len(found)} labels for {len(expected)}", target, False)
     equal, count = (
         sum(abs(a - b) <= VALUE_TOLERANCE for a, b in zip(found, expected, strict=True)),
         len(found),
     )
-    return Check(subject, f"{equal / count:.2%} ({equal}/{count})", target, equal / count >= share)
+    return finding(
+        subject, f"{equal / count:.2%} ({equal}/{count})", target, equal / count >= share
+    )
 
 
-def compare_scores(source: str, ours: Result, expected: float | None, points: float) -> Check:
+def compare_scores(source: str, ours: Result, expected: float | None, points: float) -> Row:
     """A regression's error, or an accuracy, which may be `points` off."""
     if ours.squared_error is None:
         name, found, slack = "accuracy", ours.accuracy, points
@@ -70,14 +64,14 @@ def compare_scores(source: str, ours: Result, expected: float | None, points: fl
         slack = ERROR_TOLERANCE * found
     subject = f"{name} against {source}"
     if found is None or expected is None:
-        return Check(subject, "no score", "a score", False)
+        return finding(subject, "no score", "a score", False)
     target = f"{expected:g} ± {slack:.1g}" if slack else f"{expected:g}"
-    return Check(subject, f"{found:g}", target, abs(found - expected) <= slack)
+    return finding(subject, f"{found:g}", target, abs(found - expected) <= slack)
 
 
 def read_foreign_model(
     subject: str, reader: Programs, split: Split, recipe: Recipe, written: Result
-) -> Check:
+) -> Row:
     """A model must give the same labels in either svm-predict."""
     assert written.model is not None
     subject += f", values within {VALUE_TOLERANCE:g}" if recipe.is_regression else ", same labels"
@@ -85,11 +79,11 @@ def read_foreign_model(
         labels = reader.predict(split, recipe, written.model)
     except BenchError as error:
         shell.progress(str(error))
-        return Check(subject, "failed", "all", False)
+        return finding(subject, "failed", "all", False)
     return compare_labels(subject, labels, written.labels, 1)
 
 
-def check_objectives(task: Task, ours: Result, libsvm: Result) -> Iterator[Check]:
+def check_objectives(task: Task, ours: Result, libsvm: Result) -> Iterator[Row]:
     if task.objectives:
         yield compare_objectives("the reference", ours.objectives, task.objectives)
     if task.recipe.calibrated:  # Calibration's sub-problems are logged in another order.
@@ -98,7 +92,7 @@ def check_objectives(task: Task, ours: Result, libsvm: Result) -> Iterator[Check
         yield compare_objectives("LIBSVM", ours.objectives, libsvm.objectives)
 
 
-def check_answers(task: Task, ours: Result, stock: Result) -> Iterator[Check]:
+def check_answers(task: Task, ours: Result, stock: Result) -> Iterator[Row]:
     if task.score is not None:
         yield compare_scores("the reference", ours, task.score, 0)
     elif task.recipe.is_regression:
@@ -118,6 +112,6 @@ def check_models(
     ours: Result,
     stock_programs: Programs,
     stock: Result,
-) -> Iterator[Check]:
+) -> Iterator[Row]:
     yield read_foreign_model("LIBSVM reads our model", stock_programs, split, recipe, ours)
     yield read_foreign_model("we read LIBSVM's model", our_programs, split, recipe, stock)

@@ -36,20 +36,26 @@ def write_rows(path: Path, rows: Iterable[str]) -> Path:
 
 def unpack(name: str, source: Path, work: Path) -> Path:
     plain, packed = source / name, source / f"{name}.xz"
-    if not (plain.is_file() or packed.is_file()):
+    original = plain if plain.is_file() else packed
+    if not original.is_file():
         raise BenchError(f"the data folder {source} has neither {name} nor {name}.xz")
+    unpacked = work / "data" / name
+    if unpacked.exists() and unpacked.stat().st_mtime > original.stat().st_mtime:
+        return unpacked
     try:
         with plain.open() if plain.is_file() else lzma.open(packed, "rt") as rows:
-            return write_rows(work / "data" / name, rows)
+            return write_rows(unpacked, rows)
     except (lzma.LZMAError, EOFError, UnicodeError) as error:
         raise BenchError(f"cannot read {name} in {source}: {error}") from error
 
 
-def make(data: Dataset, work: Path) -> Split:
+def make(data: Dataset, source: Path, work: Path) -> Split:
     stem = work / "data" / data.name
     split = Split(Path(f"{stem}.train"), Path(f"{stem}.test"))
     if not split.train.exists():
         root = peers.unpack_debian(DEBIAN_PACKAGES.get(data.maker), work)
+        if data.maker == "covertype":
+            root = source
         shell.progress(f"writing {split.train}")
         stem.parent.mkdir(exist_ok=True)
         script = Path(__file__).with_name("make_data.py")
@@ -62,13 +68,20 @@ def first_rows(path: Path, count: int) -> Path:
         return write_rows(path.with_stem(f"{path.stem}-{count}"), itertools.islice(rows, count))
 
 
-def prepare(data: Dataset, source: Path, work: Path) -> Split:
+def cut(path: Path, most_rows: int) -> Path:
+    with path.open() as rows:
+        is_short = next(itertools.islice(rows, most_rows, None), None) is None
+    return path if is_short else first_rows(path, most_rows)
+
+
+def prepare(data: Dataset, source: Path, work: Path, most_rows: int) -> Split:
     if data.maker:
-        return make(data, work)
-    if not data.has_test:
-        path = unpack(data.name, source, work)
-        return Split(path, path)
-    return Split(*(unpack(f"{data.name}.{part}", source, work) for part in ("train", "test")))
+        whole = make(data, source, work)
+    else:
+        suffixes = (".train", ".test") if data.has_test else ("", "")
+        whole = Split(*(unpack(data.name + suffix, source, work) for suffix in suffixes))
+    rows = min(data.first_rows or most_rows, most_rows)
+    return Split(cut(whole.train, rows), cut(whole.test, rows))
 
 
 def write_column(path: Path, column: int, classes: int) -> Path:
@@ -89,3 +102,10 @@ def held_mb(path: Path) -> float:
     """A file's size as LIBSVM holds it: a node for each value, and one to end each row."""
     text = path.read_bytes()
     return (text.count(b":") + text.count(b"\n")) * NODE_BYTES / 2**20
+
+
+def thin(path: Path, most_rows: int) -> Path:
+    """Every so many lines from the first, so that a table keeps its header and its groups."""
+    lines = path.read_text().splitlines(keepends=True)
+    step = -(-len(lines) // most_rows)
+    return path if step == 1 else write_rows(path.with_name(f"thin-{path.name}"), lines[::step])

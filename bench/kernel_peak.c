@@ -1,17 +1,15 @@
-/* Prints three rates in single-precision GFLOP/s, on all the threads: that of bare multiply-adds,
+/* Prints three rates in single-precision GFLOP/s, on one thread: that of bare multiply-adds,
  * and those of the RBF kernel at 784 features when it updates f and when it forms a block. */
 #include <math.h>
 
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/parallel.h"
 #include "base/random.h"
-#include "data/arrays.h"
 #include "kernel/matrix.h"
 
 enum { FEATURES = 784, POINTS = 8192, SOURCES = 768, BLOCK = 1536, TRIALS = 12 };
-enum { CHAINS = 12, ROUNDS = 10000000 };
+enum { CHAINS = 12, ROUNDS = 250000, PROBES = 40 };
 
 /* This file is built for the machine that it is on. */
 #ifdef __AVX512F__
@@ -23,7 +21,6 @@ typedef float vector __attribute__((vector_size(16)));
 #endif
 
 struct rig {
-    csvm_context *context;
     struct matrix *matrix;
     uint32_t points[POINTS];
     double weights[SOURCES], f[POINTS];
@@ -31,29 +28,22 @@ struct rig {
     volatile float sink;
 };
 
-static void multiply_and_add(void *job, size_t item)
+/* These return their multiply-adds. */
+static double run_bare(struct rig *rig)
 {
-    struct rig *rig = job;
+    size_t lanes = sizeof(vector) / sizeof(float);
     vector sums[CHAINS];
     float factor = rig->sink + 0.5F;
     for (size_t c = 0; c < CHAINS; c++)
-        sums[c] = (vector){0} + (float)(c + item);
+        sums[c] = (vector){0} + (float)c;
     for (size_t round = 0; round < ROUNDS; round++)
         for (size_t c = 0; c < CHAINS; c++)
             sums[c] = sums[c] * factor + factor;
     for (size_t c = 1; c < CHAINS; c++)
         sums[0] += sums[c];
-    for (size_t lane = 0; lane < sizeof(vector) / sizeof(float); lane++)
+    for (size_t lane = 0; lane < lanes; lane++)
         rig->sink = 0 * sums[0][lane];
-}
-
-/* These return their multiply-adds. */
-static double run_bare(struct rig *rig)
-{
-    size_t threads = parallel_threads(rig->context);
-    size_t lanes = sizeof(vector) / sizeof(float);
-    parallel_for(rig->context, threads, INFINITY, multiply_and_add, rig);
-    return (double)(threads * lanes) * ROUNDS * CHAINS;
+    return (double)lanes * ROUNDS * CHAINS;
 }
 
 static double run_update(struct rig *rig)
@@ -71,45 +61,56 @@ static double run_block(struct rig *rig)
     return (double)BLOCK * (BLOCK + 1) / 2 * FEATURES;
 }
 
-static double best_rate(struct rig *rig, double (*run)(struct rig *))
+static double rate_of(struct rig *rig, double (*run)(struct rig *))
 {
-    double best = 0;
-    for (int trial = 0; trial < TRIALS; trial++) {
-        double start = seconds_now();
-        double work = run(rig);
-        best = fmax(best, 2e-9 * work / (seconds_now() - start));
-    }
-    return best;
+    double start = seconds_now();
+    double work = run(rig);
+    return 2e-9 * work / (seconds_now() - start);
 }
 
-static csvm_data *random_data(csvm_context *context)
+/* The peak is the best of many probes, each short enough to escape interruption. They take turns
+ * with the kernel's runs, so that both meet the processor at its fastest. */
+static void print_rates(struct rig *rig)
+{
+    double peak = 0;
+    double update = 0;
+    double block = 0;
+    for (int trial = 0; trial < TRIALS; trial++) {
+        for (int probe = 0; probe < PROBES; probe++)
+            peak = fmax(peak, rate_of(rig, run_bare));
+        update = fmax(update, rate_of(rig, run_update));
+        block = fmax(block, rate_of(rig, run_block));
+    }
+    printf("%f %f %f\n", peak, update, block);
+}
+
+static struct view random_rows(void)
 {
     static float values[POINTS * FEATURES];
     struct random random = random_seeded(1);
     for (size_t i = 0; i < sizeof values / sizeof *values; i++)
         values[i] = (float)random_next(&random) / 0x1p31F;
-    return data_from_arrays(context, &(struct arrays){POINTS, FEATURES, .floats = values});
+    return (struct view){.count = POINTS, .floats = values, .width = FEATURES};
 }
 
 int main(void)
 {
-    static csvm_context context;
-    static struct rig rig = {.context = &context};
+    static csvm_context context = {.threads = 1};
+    static struct rig rig;
     struct pool pool = {0};
     const struct simd *simd = simd_chosen(&context);
-    csvm_data *data = random_data(&context);
     rig.block = pool_take(&context, &pool, BLOCK, BLOCK * sizeof(float) + WIDEST_VECTOR);
     for (uint32_t i = 0; i < POINTS; i++)
         rig.points[i] = i;
+    for (size_t i = 0; i < SOURCES; i++)
+        rig.weights[i] = 1;
     if (context_ok(&context))
         rig.matrix = matrix_open(&context, simd, (struct kernel_formula){CSVM_RBF, .gamma = 0.01},
-                                 data_view(data), POINTS, 0);
+                                 random_rows(), POINTS, 0);
     if (rig.matrix)
-        printf("%f %f %f\n", best_rate(&rig, run_bare), best_rate(&rig, run_update),
-               best_rate(&rig, run_block));
+        print_rates(&rig);
     fputs(context.message, stderr);
     matrix_close(rig.matrix);
-    data_free(data);
     pool_free(&pool);
     return !context_ok(&context);
 }

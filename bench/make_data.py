@@ -1,6 +1,6 @@
 """Write the data sets that are generated, or that come from packages, in LIBSVM's format.
 
-This runs in the benchmark's own Python.
+This runs in the peers' Python.
 """
 
 import argparse
@@ -57,8 +57,8 @@ def random_set(args: argparse.Namespace) -> Made:
     return rows, labels, args.rows
 
 
-def scaled(rows: Any, labels: Any, training: int) -> Made:
-    low = 0 if np.isin(rows, (0, 1)).all() else -1
+def scaled(rows: Any, labels: Any, training: int, low: int = -1) -> Made:
+    low = 0 if np.isin(rows, (0, 1)).all() else low
     return MinMaxScaler((low, 1)).fit(rows[:training]).transform(rows), labels, training
 
 
@@ -76,6 +76,16 @@ def flights() -> Made:
     table = pd.read_csv(f"{path}/flights.csv.zip").dropna().sample(40_000, random_state=0)
     rows = pd.get_dummies(table[[*FLIGHT_COLUMNS, "origin", "carrier"]]).to_numpy(float)
     return scaled(rows, np.where(table["arr_delay"] > 0, 1, -1), 30_000)
+
+
+def covertype(folder: Path) -> Made:
+    """Class 2 against the rest, scaled to [0, 1], and shuffled so that first rows are a sample."""
+    training, test = (
+        pd.read_csv(next(folder.glob(f"covertype.{part}.csv*"))).sample(frac=1, random_state=0)
+        for part in ("train", "test")
+    )
+    rows = pd.concat([training, test]).to_numpy(float)
+    return scaled(rows[:, 1:], np.where(rows[:, 0] == 2, 1, -1), len(training), low=0)
 
 
 def fashion(root: Path) -> Made:
@@ -104,9 +114,11 @@ def write(path: Path, rows: Any, labels: Any, first_index: int) -> None:
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("root", type=Path, help="where Debian's packages are unpacked")
+    parser.add_argument("root", type=Path, help="of the unpacked packages, or of covertype")
     parser.add_argument("stem", help="of the files to write")
-    parser.add_argument("kind", choices=["random", "flights", "fashion", *MLBENCH_SETS])
+    parser.add_argument(
+        "kind", choices=["random", "flights", "fashion", "covertype", *MLBENCH_SETS]
+    )
     for name, default in {"rows": 6000, "features": 20, "classes": 4, "nonzeros": 0}.items():
         parser.add_argument(f"--{name}", type=int, default=default)
     for name, share in {"noise": 0.3, "majority": 0.0, "precomputed": 0.0}.items():
@@ -119,6 +131,7 @@ def main() -> None:
     makers: dict[str, Callable[[], Made]] = {
         "random": lambda: random_set(args),
         "flights": flights,
+        "covertype": lambda: covertype(args.root),
         "fashion": lambda: fashion(args.root),
     }
     rows, labels, training = makers.get(args.kind, lambda: mlbench_set(args.kind, args.root))()

@@ -1,9 +1,8 @@
-"""primal_value.py C DATA MODEL...: |w|^2 / 2 + C * hinge losses, for LIBLINEAR's models or ours.
+"""|w|^2 / 2 + C * hinge losses, for LIBLINEAR's models or ours.
 
-This runs in the benchmark's own Python.
+This runs in the peers' Python.
 """
 
-import sys
 from io import BytesIO
 from pathlib import Path
 from typing import Any
@@ -28,11 +27,6 @@ def primal_value(cost: float, rows: Any, labels: Any, text: bytes) -> float:
     return float(weights @ weights / 2 + cost * np.maximum(1 - margins, 0).sum())
 
 
-def main() -> None:
-    rows, labels = load_svmlight_file(sys.argv[2])
-    for path in sys.argv[3:]:
-        print(primal_value(float(sys.argv[1]), rows, labels, Path(path).read_bytes()))
-
-
-if __name__ == "__main__":
-    main()
+def primal_values(cost: float, data: str, models: list[str]) -> list[float]:
+    rows, labels = load_svmlight_file(data)
+    return [primal_value(cost, rows, labels, Path(path).read_bytes()) for path in models]

@@ -8,7 +8,7 @@ from pathlib import Path
 @dataclass(frozen=True)
 class Cost:
     seconds: float
-    peak_mb: float | None = None
+    peak_mb: float
 
 
 @dataclass(frozen=True)
@@ -18,14 +18,13 @@ class Result:
     objectives: tuple[float, ...]
     accuracy: float | None = None  # Per cent.
     squared_error: float | None = None
-    circular_mae: float | None = None
     model: Path | None = None
     labels: tuple[float, ...] = ()
 
 
 def total_cost(costs: Sequence[Cost]) -> Cost:
-    peaks = [cost.peak_mb for cost in costs if cost.peak_mb is not None]
-    return Cost(sum(cost.seconds for cost in costs), max(peaks, default=None))
+    peak = max((cost.peak_mb for cost in costs), default=0)
+    return Cost(sum(cost.seconds for cost in costs), peak)
 
 
 def in_sequence(parts: Sequence[Result]) -> Result:

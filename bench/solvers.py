@@ -36,7 +36,6 @@ def read_result(train: timing.Usage, predict: timing.Usage | None) -> Result:
         objectives=logged("obj", train.stdout),
         accuracy=summary("Accuracy", scores),
         squared_error=summary("Mean squared error", scores),
-        circular_mae=summary("Circular MAE", scores),
     )
 
 
@@ -55,7 +54,7 @@ class Programs:
 
     def solve(self, data: Dataset, split: Split, recipe: Recipe) -> Result:
         shell.progress(f"{self.name}: {' '.join(recipe.train_options)} on {split.train.stem}")
-        repeats = self.repeats * data.repeat_factor
+        repeats = data.runs(self.repeats)
         settings = f"-c {data.cost} -g {data.gamma} -e {TOLERANCE} -m {recipe.cache_mb}".split()
         command: shell.Command = [
             *with_variables(recipe),

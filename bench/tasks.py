@@ -11,8 +11,8 @@ MIN_EQUAL_LABELS = 0.999
 ERROR_TOLERANCE = 1e-3  # Between two solvers' mean squared errors, relative.
 ACCURACY_TOLERANCE = 0.1  # Between two solvers' accuracies, in points.
 VALUE_TOLERANCE = 1e-6  # Between two programs' predictions from one model.
-SINGLE_ROWS = 2000
-MEAN_SPEEDUP = 25  # The geometric mean over the large tasks.
+USUAL_CACHE_MB = 100
+ONE_THREAD = (("OMP_NUM_THREADS", "1"),)
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,11 @@ class Dataset:
     arrays: tuple[str, ...] = ("dense",)  # The forms to try in memory. The best time counts.
     repeat_factor: int = 1  # Multiplies --repeats, for commands that take milliseconds.
     maker: str = ""  # The arguments of make_data.py, for a set that is not in the data folder.
+    first_rows: int = 0  # Of each file; or 0 for all.
+    runs_once: bool = False  # On both sides, since the slower takes minutes.
+
+    def runs(self, repeats: int) -> int:
+        return 1 if self.runs_once else repeats * self.repeat_factor
 
 
 def generated(cost: float = 1, gamma: float = 0, **shape: object) -> Dataset:
@@ -126,21 +131,6 @@ class Task:
         return self.recipe if self.peer is Peer.SAME else C_SVC
 
 
-class Job(Enum):
-    SCALE = "`svm-scale` on the training file, writing to a file"
-    ROWS = f"{SINGLE_ROWS} calls of `svm_predict`, one test row each, with LIBSVM's `-s 0` model"
-
-
-@dataclass(frozen=True)
-class Errand:
-    """A task that trains nothing."""
-
-    name: str
-    data: Dataset
-    job: Job
-    target: Faster
-
-
 WIND8 = Dataset("wind8", 1, 0.25, classes=8)
 WIND_DEG = Dataset("wind-deg", 1, 0.25)
 LETTER = Dataset("letter", 16, 2)
@@ -153,6 +143,7 @@ REACH8 = Dataset("reach8", 1, 1 / 174, repeat_factor=30)
 SHUTTLE = Dataset("shuttle", 8, 2, maker="shuttle")
 FLIGHTS = Dataset("flights", 1, 1, maker="flights")
 SATELLITE = Dataset("satellite", 8, 1, maker="satellite")
+COVERTYPE = Dataset("covertype", 32, 32, maker="covertype", runs_once=True)
 DNA = Dataset("dna", 8, 0.015625, maker="dna")
 
 WIND8_S5 = (-37640.32,)
@@ -170,13 +161,13 @@ HEART_SCORES = {
 SAME, PAIRS, COLUMNS = Peer.SAME, Peer.ONE_VS_ONE, Peer.CODE_COLUMNS
 TENFOLD, NO_SLOWER = Faster(10), Faster(1)
 
-TASKS = {
+LARGE = {  # Each data set once, and each a problem that LIBSVM solves too.
+    data.name: Task(data.name, data, Recipe(3 if data == CADATA else 0), SAME, TENFOLD, TENFOLD)
+    for data in (WIND8, LETTER, A9A, FASHION, R8, CADATA, SHUTTLE, FLIGHTS)
+}
+OTHERS = {
     task.name: task
     for task in (
-        Task("wind8", WIND8, C_SVC, SAME, TENFOLD, TENFOLD),
-        Task("letter", LETTER, C_SVC, SAME, TENFOLD, TENFOLD),
-        Task("a9a", A9A, C_SVC, SAME, TENFOLD, TENFOLD),
-        Task("fashion10k", FASHION, C_SVC, SAME, TENFOLD, TENFOLD),
         Task("wind8-s6", WIND8, Recipe(6), COLUMNS, TENFOLD, TENFOLD, WIND8_S6),
         Task("wind8-s5", WIND8, Recipe(5), COLUMNS, TENFOLD, TENFOLD, WIND8_S5),
         Task(
@@ -184,13 +175,9 @@ TASKS = {
         ),
         Task("wind8-s1", WIND8, Recipe(1, nu=0.3), SAME, TENFOLD, TENFOLD),
         Task("wind8-s2", WIND8, Recipe(2), SAME, TENFOLD, TENFOLD),
-        Task("cadata-s3", CADATA, Recipe(3), SAME, TENFOLD, TENFOLD),
         Task("cadata-s4", CADATA, Recipe(4), SAME, TENFOLD, TENFOLD),
         Task("wind8-b1", WIND8, Recipe(0, calibrated=True), SAME, TENFOLD, TENFOLD),
         Task("wind8-v5", WIND8, Recipe(0, folds=5), SAME, TENFOLD),
-        Task("r8", R8, C_SVC, SAME, TENFOLD, TENFOLD),
-        Task("shuttle", SHUTTLE, C_SVC, SAME, TENFOLD, TENFOLD),
-        Task("flights", FLIGHTS, C_SVC, SAME, TENFOLD, TENFOLD),
         Task("satellite", SATELLITE, C_SVC, SAME, NO_SLOWER, NO_SLOWER),
         Task("dna", DNA, C_SVC, SAME, NO_SLOWER, NO_SLOWER),
         Task("reach8", REACH8, C_SVC, SAME, NO_SLOWER, NO_SLOWER),
@@ -209,7 +196,7 @@ def cell(name: str, data: Dataset, recipe: Recipe = C_SVC) -> Task:
 
 
 CENTRE, WIDE = generated(), generated(features=500, rows=3000)
-SWEEP = [
+CELLS = [
     cell("centre", CENTRE),
     cell("200 rows", generated(rows=200)),
     cell("200,000 rows, easy", generated(cost=32, rows=200_000, features=3, classes=2, noise=0)),
@@ -232,19 +219,10 @@ SWEEP = [
     cell("-v 5", CENTRE, Recipe(0, folds=5)),
     cell("-h 0", CENTRE, Recipe(0, extra="-h 0")),
     cell("-m 100, 500 features", WIDE, Recipe(0, cache_mb=100)),
-    cell("one thread", CENTRE, Recipe(0, variables=(("OMP_NUM_THREADS", "1"),))),
+    cell("one thread", CENTRE, Recipe(0, variables=ONE_THREAD)),
     *(
         cell(name, CENTRE, Recipe(0, variables=(("CIRCSVM_SIMD", name),)))
         for name in ("baseline", "avx2")
     ),
 ]
-
-ERRANDS = {
-    errand.name: errand
-    for errand in (
-        Errand("fashion10k-scale", FASHION, Job.SCALE, Faster(5)),
-        Errand("heart_scale-scale", HEART, Job.SCALE, NO_SLOWER),
-        Errand("wind8-rows", WIND8, Job.ROWS, Faster(3)),
-        Errand("a9a-rows", A9A, Job.ROWS, Faster(3)),
-    )
-}
+SWEEP = {task.name: task for task in CELLS}

@@ -1,35 +1,27 @@
-"""Time one library's fit and predict on arrays in memory, and print the figures as JSON.
+"""One library's fit and predict on arrays in memory. This runs in the peers' Python."""
 
-This runs in the benchmark's own Python. Each library gets a process, so their threads never meet.
-"""
-
-import argparse
+import ctypes
 import importlib
 import itertools
-import json
 import logging
+import re
 import sys
 import time
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import timing
 from sklearn.datasets import load_svmlight_files
 from sklearn.metrics.pairwise import rbf_kernel
-from tasks import CACHE_MB, TOLERANCE
+from tasks import CACHE_MB, TOLERANCE, USUAL_CACHE_MB
 
 BLOCK_ROWS = 2048
-MODULES = {"circsvm": "circsvm", "oneDAL": "sklearnex.svm", "scikit-learn": "sklearn.svm"}
-C_CALLS = (
-    "data_from_dense",
-    "data_from_floats",
-    "data_from_sparse",
-    "train",
-    "predict",
-    "data_free",
-    "model_free",
-)
+WARM_UP_ROWS = 500
+MODULES = {"oneDAL": "sklearnex.svm", "scikit-learn": "sklearn.svm"}  # Otherwise circsvm.
+C_CALLS = ("data_borrow", "train", "predict", "data_free", "model_free")
+ONEDAL_INSTRUCTIONS = {0: "baseline", 2: "baseline", 4: "avx2", 6: "avx512"}  # By its CpuType.
 
 
 class DispatchLog(logging.Handler):
@@ -74,7 +66,7 @@ class NativeClock:
     def best(self, action: Callable[[], object], repeats: int) -> tuple[float, float]:
         """The least time, and the part of it that was native."""
         trials: list[tuple[float, float]] = []
-        while len(trials) < repeats and not (trials and trials[0][0] > timing.SLOW_SECONDS):
+        for _ in range(repeats):
             self.seconds = 0
             trials.append((timing.clock(action), self.seconds))
         return min(trials)
@@ -103,21 +95,15 @@ def pair_objectives(model: Any, rows: Any, labels: Any) -> list[float]:
     return objectives
 
 
-def parse_arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("library", choices=MODULES)
-    parser.add_argument("estimator", choices=("SVC", "SVR"))
-    parser.add_argument("arrays", choices=("dense", "sparse"))
-    parser.add_argument("dtype", choices=("float32", "float64"))
-    for name, kind in {
-        "cost": float,
-        "gamma": float,
-        "repeats": int,
-        "train": str,
-        "test": str,
-    }.items():
-        parser.add_argument(name, type=kind)
-    return parser.parse_args()
+def estimator(library: str, name: str) -> Any:
+    return getattr(importlib.import_module(MODULES.get(library, "circsvm")), name)
+
+
+def onedal_instructions() -> str:
+    """The instruction set that oneDAL picks on this processor, in CIRCSVM_SIMD's words."""
+    estimator("oneDAL", "SVC")  # Loads the libraries that its core needs.
+    core = ctypes.CDLL(str(next(Path(sys.prefix).glob("lib/libonedal_core.so*"))))
+    return ONEDAL_INSTRUCTIONS[core["_Z23daal_enabled_cpu_detectv"]()]
 
 
 def quality(model: Any, rows: Any, labels: Any, found: Any, truth: Any) -> str:
@@ -126,24 +112,59 @@ def quality(model: Any, rows: Any, labels: Any, found: Any, truth: Any) -> str:
     return f"{sum(pair_objectives(model, rows, labels)):.6g}, {np.mean(found == truth):.2%}"
 
 
-def main() -> None:
-    args = parse_arguments()
-    rows, labels, test_rows, truth = load_svmlight_files([args.train, args.test], dtype=args.dtype)
-    if args.arrays == "dense":
+def time_form(
+    library: str, name: str, form: list[str], files: list[str], settings: Any, repeats: int
+) -> dict[str, Any]:
+    arrays, dtype = form
+    rows, labels, test_rows, truth = load_svmlight_files(files, dtype=dtype)
+    if arrays == "dense":
         rows, test_rows = rows.toarray(), test_rows.toarray()
-    estimator = getattr(importlib.import_module(MODULES[args.library]), args.estimator)
-    model = estimator(C=args.cost, gamma=args.gamma, tol=TOLERANCE, cache_size=CACHE_MB)
-    log, clock = DispatchLog(), NativeClock()
-    if args.library == "circsvm":
+    model = estimator(library, name)(**settings, tol=TOLERANCE, cache_size=CACHE_MB)
+    few = slice(None, None, len(labels) // WARM_UP_ROWS + 1)
+    model.fit(rows[few], labels[few]).predict(rows[few])  # A first call pays for imports.
+    log, clock, found = DispatchLog(), NativeClock(), []
+    if library == "circsvm":
         clock.start()
-    fit = clock.best(lambda: model.fit(rows, labels), args.repeats)
-    predict = clock.best(lambda: model.predict(test_rows), 2 * args.repeats)
-    if args.library == "oneDAL":
+    fit = clock.best(lambda: model.fit(rows, labels), repeats)
+    predict = clock.best(lambda: found.append(model.predict(test_rows)), repeats)
+    if library == "oneDAL":
         log.require_onedal("fit")
         log.require_onedal("predict")
-    reached = quality(model, rows, labels, model.predict(test_rows), truth)
-    print(json.dumps({"fit": fit, "predict": predict, "quality": reached}))
+    return {
+        "fit": fit,
+        "predict": predict,
+        "quality": quality(model, rows, labels, found[0], truth),
+    }
 
 
-if __name__ == "__main__":
-    main()
+def two_clouds(count: int) -> tuple[Any, Any]:
+    """Rows of 50 features, in float32, and their classes."""
+    rows = np.random.default_rng(0).random((count, 50), np.float32)
+    labels = np.arange(count) % 2
+    rows[:, 0] += 1.5 * labels
+    return rows, labels
+
+
+def time_precomputed(library: str, count: int, repeats: int) -> list[float]:
+    rows, labels = two_clouds(count)
+    kernel = rbf_kernel(rows.astype(np.float64), gamma=0.1)
+    model, clock = estimator(library, "SVC")(kernel="precomputed"), NativeClock()
+    actions = (lambda: model.fit(kernel, labels), lambda: model.predict(kernel))
+    return [clock.best(action, repeats)[0] for action in actions]
+
+
+def peak_mb() -> float:
+    return int(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]) / 1024
+
+
+def extra_memory(method: str, count: int) -> list[float]:
+    """The MB of the input, and those that a call takes beyond its input and `-m` or its result."""
+    rows, labels = two_clouds(count)
+    model = estimator("circsvm", "SVC")(gamma=0.1, cache_size=USUAL_CACHE_MB)
+    model.fit(rows[:1000], labels[:1000])
+    Path("/proc/self/clear_refs").write_text("5")  # The peak starts again from the present size.
+    before = peak_mb()
+    if method == "fit":
+        model.fit(rows, labels)
+    allowed = USUAL_CACHE_MB if method == "fit" else model.predict(rows).nbytes / 2**20
+    return [rows.nbytes / 2**20, peak_mb() - before - allowed]

@@ -1,22 +1,21 @@
-"""Wall-clock time and peak memory of whole commands."""
+"""Wall-clock time, processor time and peak memory of whole commands."""
 
 import functools
 import shutil
 import tempfile
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import shell
 from errors import BenchError
 
-SLOW_SECONDS = 2.0
-
 
 @dataclass(frozen=True)
 class Usage:
     seconds: float
+    processor_seconds: float  # Summed over the threads.
     peak_mb: float
     stdout: str
 
@@ -25,13 +24,6 @@ def clock(action: Callable[[], object]) -> float:
     start = time.perf_counter()
     action()
     return time.perf_counter() - start
-
-
-def best_of(repeats: int, first: float, trial: Callable[[], float]) -> float:
-    """The least of `repeats` times, of which the first is given. A slow trial is not repeated."""
-    if first > SLOW_SECONDS:
-        return first
-    return min([first, *(trial() for _ in range(repeats - 1))])
 
 
 @functools.cache
@@ -44,20 +36,22 @@ def gnu_time() -> str:
 
 def measure_once(command: shell.Command, into: Path | None) -> Usage:
     """Run under GNU time: a direct child would inherit this process's peak memory as its own."""
-    with tempfile.NamedTemporaryFile("r") as peak_kb:
-        wrapped = [gnu_time(), "-f", "%M", "-o", peak_kb.name, *command]
+    with tempfile.NamedTemporaryFile("r") as figures:
+        wrapped = [gnu_time(), "-f", "%U %S %M", "-o", figures.name, *command]
         start = time.perf_counter()
         stdout = shell.run(wrapped, into=into)
         seconds = time.perf_counter() - start
-        return Usage(seconds, int(peak_kb.read()) / 1024, stdout)
+        user, system, peak_kb = map(float, figures.read().split())
+        return Usage(seconds, user + system, peak_kb / 1024, stdout)
 
 
 def measure(
     command: shell.Command, output: Path | None, repeats: int, redirect: bool = False
 ) -> Usage:
-    """Time a command that writes `output`, if any: by itself, or with `redirect` as its stdout.
+    """The best of `repeats` runs of a command that writes `output`, if any: by itself, or with
+    `redirect` as its stdout.
 
-    Repeats skip GNU time, which costs a millisecond.
+    All but the first run skip GNU time, which costs a millisecond.
     """
     into = output if redirect else None
 
@@ -71,7 +65,7 @@ def measure(
 
     remove_output()
     first = measure_once(command, into)
-    seconds = best_of(repeats, first.seconds, trial)
+    seconds = min([first.seconds, *(trial() for _ in range(repeats - 1))])
     if output and not output.is_file():
         raise BenchError(f"{command[0]} did not write {output}")
-    return Usage(seconds, first.peak_mb, first.stdout)
+    return replace(first, seconds=seconds)

@@ -2,11 +2,12 @@
 #include "api/export.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/parallel.h"
 #include "data/presets.h"
 #include "kernel/formula.h"
-#include "learn/advice.h"
+
 #include "learn/ring_choice.h"
 #include "model/codes.h"
 #include "select/jobs.h"
@@ -138,9 +139,7 @@ csvm_status csvm_options_set_ring(csvm_context *context, csvm_options *options, 
 
 void csvm_options_copy_ring(csvm_options *options, const csvm_ring *ring)
 {
-    options->ring = *ring;
-    options->period = 0;
-    options->sectors = 0;
+    options_fix_ring(options, ring);
 }
 
 csvm_status csvm_options_weigh_class(csvm_context *context, csvm_options *options, double label,
@@ -266,11 +265,14 @@ csvm_status csvm_cross_validate(csvm_context *context, const csvm_data *data,
                                 const csvm_options *options, size_t folds, double *labels,
                                 csvm_scores **scores)
 {
-    context_begin(context);
+    csvm_summary *summary = NULL;
+    csvm_validate(context, data, options, folds, &summary);
+    if (summary && labels)
+        memcpy(labels, summary->horizons->held_out, data->count * sizeof *labels);
     if (scores)
-        *scores = NULL;
-    csvm_options settled = settle_options(context, options, data);
-    struct random random = random_seeded(options->seed);
-    cross_validate(context, data, &settled, folds, &random, labels, scores);
+        *scores = summary ? summary->horizons->scores : NULL;
+    if (summary && scores)
+        summary->horizons->scores = NULL;
+    summary_free(summary);
     return context->status;
 }

@@ -348,6 +348,7 @@ void csvm_scaling_free(csvm_scaling *scaling);
 }
 #endif
 
+#include "csvm_auto.h"
 #include "csvm_frame.h"
 
 #endif

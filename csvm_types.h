@@ -12,6 +12,7 @@ typedef struct csvm_options csvm_options;
 typedef struct csvm_ring csvm_ring;
 typedef struct csvm_model csvm_model;
 typedef struct csvm_scores csvm_scores;
+typedef struct csvm_summary csvm_summary;
 typedef struct csvm_grid csvm_grid;
 typedef struct csvm_scaling csvm_scaling;
 
@@ -52,7 +53,8 @@ typedef enum csvm_type {
     CSVM_BINARY_RELEVANCE,
     CSVM_CIRCULAR_ADJACENT,
     CSVM_ONE_VS_ALL,
-    CSVM_CIRCULAR_SVR
+    CSVM_CIRCULAR_SVR,
+    CSVM_LEAST_SQUARES
 } csvm_type;
 
 typedef enum csvm_kernel {
@@ -102,9 +104,22 @@ typedef enum csvm_option {
     CSVM_SECTORS,
     CSVM_STEP_LIMIT, /* on each sub-problem's solver: 0, which means the solver's own */
     CSVM_WRAP,       /* --wrap, 0 or 1, says that every label is a real direction: 0 */
-    CSVM_GAP /* --gap, between training and test rows, in seconds if they have times, else rows: 0
-              */
+    /* --gap, between training and test rows, in seconds if they have times, else rows: 0 */
+    CSVM_GAP,
+    CSVM_WIDTH_ROUNDS, /* --widths, the rounds in which each feature's width is learned: 0 */
+    /* --region, the most rows that least squares solves as one system: 0, which means 15,000 and,
+     * for data with more rows than that, regions of 1,500 to 6,000 */
+    CSVM_REGION_ROWS,
+    CSVM_BUDGET,    /* --budget, the seconds that csvm_auto may take: 0, which means no limit */
+    CSVM_AUTO_FOLDS /* -v, for csvm_auto: 5 */
 } csvm_option;
+
+/* Least squares can average up to this many fits, each with a kernel, a gamma and a C. */
+enum { CSVM_LARGEST_BLEND = 4 };
+typedef struct csvm_blend_part {
+    csvm_kernel kernel;
+    double gamma, cost;
+} csvm_blend_part;
 
 /* The usual folds are contiguous for a table or a circular type, and otherwise LIBSVM's shuffled
  * ones. Forward folds train on the past and test on what follows. Rows with times are cut by time,

@@ -220,7 +220,7 @@ static void use_best(struct program *program, const struct request *request,
         train_and_save(program, data, request->model);
     use_folds(program, request, request->resumed_folds);
     if (request->training.held_out)
-        csvm_scores_free(validate_and_save(program, &request->training, data));
+        csvm_summary_free(validate_and_save(program, &request->training, data));
 }
 
 /* Rates on different folds cannot be compared. A record that names none was made with LIBSVM's. */

@@ -138,20 +138,22 @@ void svm_cross_validation(const struct svm_problem *prob, const struct svm_param
                           int nr_fold, double *target)
 {
     struct request request;
-    if (open_request(&request, prob, param))
-        cross_validate(&request.context, request.data, &request.options,
-                       nr_fold > 0 ? (size_t)nr_fold : 0, &request.random, target, NULL);
+    csvm_summary *summary = open_request(&request, prob, param)
+                                ? cross_validate(&request.context, request.data, &request.options,
+                                                 nr_fold > 0 ? (size_t)nr_fold : 0, &request.random)
+                                : NULL;
+    for (int i = 0; i < prob->l; i++)
+        target[i] = summary ? summary->horizons->held_out[i] : NAN;
+    summary_free(summary);
     close_request(&request);
-    if (!finish(&request.context))
-        for (int i = 0; i < prob->l; i++)
-            target[i] = NAN;
+    finish(&request.context);
 }
 
 /* Enough that a model built by hand cannot take us outside our own tables. */
 static bool check_model(csvm_context *context, const struct svm_model *model)
 {
     csvm_type type = (csvm_type)model->param.svm_type;
-    if (!type_name(model->param.svm_type) || !kernel_name(model->param.kernel_type))
+    if (!type_fits_structs(model->param.svm_type) || !kernel_name(model->param.kernel_type))
         return fail(context, CSVM_BAD_INPUT, "the model's type or kernel is unknown");
     bool is_circular = type_has(type, CSVM_IS_CIRCULAR);
     if (model->l < 0 || model->nr_class < (is_circular ? CSVM_SMALLEST_RING : 1) ||
@@ -214,7 +216,7 @@ void svm_get_sv_indices(const struct svm_model *model, int *sv_indices)
 int svm_check_probability_model(const struct svm_model *model)
 {
     struct model_decoder decoder = decoder_of_model(model);
-    return type_name(model->param.svm_type) && decoder_is_calibrated(&decoder);
+    return type_fits_structs(model->param.svm_type) && decoder_is_calibrated(&decoder);
 }
 
 double svm_get_svr_probability(const struct svm_model *model)

@@ -2,7 +2,7 @@
 # Fails if a folder includes one above it, or a program reaches past csvm.h.
 status=0
 allowed=
-for layer in port base data simd kernel model solver learn select io frame table compat api; do
+for layer in port base data simd kernel model solver squares learn select tune io frame table compat api; do
     allowed="$allowed|$layer"
     grep -nE '#include "[a-z]+/' src/"$layer"/* | grep -vE "\"(${allowed#|})/" && status=1
 done

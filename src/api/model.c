@@ -17,7 +17,7 @@ csvm_status csvm_train(csvm_context *context, const csvm_data *data, const csvm_
     csvm_options settled = settle_options(context, options, data);
     struct random random = random_seeded(options->seed);
     *model = train_model(context, data, &settled, &random);
-    if (*model && !(*model)->transform && !model_own_centres(context, *model)) {
+    if (*model && !model_own_centres(context, *model)) {
         model_free(*model);
         *model = NULL;
     }
@@ -99,7 +99,7 @@ size_t csvm_model_support_vectors(const csvm_model *model)
     size_t count = 0;
     for (size_t m = 0; m < model->member_count; m++)
         count += model->members[m].centres.count;
-    return count;
+    return model->shared_centres.count > 0 ? model->shared_centres.count : count;
 }
 
 size_t csvm_model_outputs(const csvm_model *model)

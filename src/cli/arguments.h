@@ -59,6 +59,7 @@ _Noreturn void arguments_misuse(const struct arguments *arguments, const char *c
     "        (default: 0 or 1 up to the greatest label, or equal steps that complete 360)\n"       \
     "--period P : labels are angles modulo P, such as 360 or 24\n"                                 \
     "--sectors R : classes to bin those angles into, the first centred on 0\n"                     \
-    "        (default: P if it is a whole number up to 60, else 16)\n"
+    "        (default: the labels' own even grid; else P if it is a whole number up to 60, or "    \
+    "16)\n"
 
 #endif

@@ -6,14 +6,25 @@
 #include <string.h>
 
 #include "cli/csv.h"
+#include "port/port.h"
 
 static const struct {
     const char *name;
     csvm_option option;
 } NUMBER_OPTIONS[] = {
-    {"-s", CSVM_TYPE},      {"-t", CSVM_KERNEL}, {"-d", CSVM_DEGREE},     {"-g", CSVM_GAMMA},
-    {"-r", CSVM_COEF0},     {"-c", CSVM_COST},   {"-m", CSVM_CACHE_SIZE}, {"-e", CSVM_TOLERANCE},
-    {"-h", CSVM_SHRINKING}, {"-n", CSVM_NU},     {"-p", CSVM_EPSILON},
+    {"-s", CSVM_TYPE},
+    {"-t", CSVM_KERNEL},
+    {"-d", CSVM_DEGREE},
+    {"-g", CSVM_GAMMA},
+    {"-r", CSVM_COEF0},
+    {"-c", CSVM_COST},
+    {"-m", CSVM_CACHE_SIZE},
+    {"-e", CSVM_TOLERANCE},
+    {"-h", CSVM_SHRINKING},
+    {"-n", CSVM_NU},
+    {"-p", CSVM_EPSILON},
+    {"--widths", CSVM_WIDTH_ROUNDS},
+    {"--region", CSVM_REGION_ROWS},
 };
 
 static bool take_number_option(struct arguments *arguments)
@@ -44,7 +55,10 @@ static void take_weight(struct arguments *arguments, struct training_request *re
 static void weigh_classes(struct program *program, struct training_request *request,
                           const csvm_data *data)
 {
-    bool has_words = csvm_data_word(data, csvm_data_labels(data)[0]) != NULL;
+    const double *known = csvm_data_labels(data);
+    while (isnan(*known)) /* a forecast's first row has the label of some horizon */
+        known++;
+    bool has_words = csvm_data_word(data, *known) != NULL;
     for (size_t i = 0; i < request->weight_count; i++) {
         struct class_option given = request->weights[i];
         double label = has_words ? csvm_data_label_of_word(data, given.label) : 0;
@@ -60,15 +74,27 @@ static void weigh_classes(struct program *program, struct training_request *requ
     request->weights = NULL;
 }
 
+static csvm_folds take_folds(struct arguments *arguments)
+{
+    static const char *const NAMES[] = {[CSVM_BLOCKED_FOLDS] = "blocked",
+                                        [CSVM_FORWARD_FOLDS] = "forward",
+                                        [CSVM_SHUFFLED_FOLDS] = "shuffled"};
+    const char *name = arguments_text(arguments);
+    for (size_t kind = 0; kind < sizeof NAMES / sizeof *NAMES; kind++)
+        if (NAMES[kind] && strcmp(name, NAMES[kind]) == 0)
+            return (csvm_folds)kind;
+    arguments_refuse(arguments, "not blocked, forward or shuffled");
+}
+
 static bool take_fold_option(struct arguments *arguments, struct training_request *request)
 {
     struct program *program = arguments->program;
     if (arguments_is(arguments, "--folds")) {
-        request->is_blocked = strcmp(arguments_text(arguments), "blocked") == 0;
-        if (!request->is_blocked && strcmp(arguments->value, "shuffled") != 0)
-            arguments_refuse(arguments, "neither blocked nor shuffled");
-        csvm_options_set(program->context, program->options, CSVM_FOLDS,
-                         request->is_blocked ? CSVM_BLOCKED_FOLDS : CSVM_SHUFFLED_FOLDS);
+        csvm_folds folds = take_folds(arguments);
+        request->is_blocked = folds != CSVM_SHUFFLED_FOLDS;
+        csvm_options_set(program->context, program->options, CSVM_FOLDS, folds);
+    } else if (arguments_is(arguments, "--gap")) {
+        request->gap = arguments_text(arguments);
     } else if (arguments_is(arguments, "--groups")) {
         request->inputs[GROUPS_FILE] = arguments_text(arguments);
     } else if (arguments_is(arguments, "--held-out")) {
@@ -112,23 +138,31 @@ static bool has_words(const char *list)
     return list[strspn(list, "0123456789+-.,eE \t")] != '\0' || !strpbrk(list, "0123456789");
 }
 
+/* --auto always has folds, and its seed draws the samples too. */
+static void check_fold_options(struct program *program, const struct training_request *request)
+{
+    bool has_folds = request->folds || request->wants_probabilities;
+    if (request->is_automatic)
+        return;
+    if (request->held_out && !request->folds)
+        program_fail(program, "--held-out needs -v");
+    if (request->fold_option && !has_folds)
+        program_fail(program, "%s needs -v or -b 1", request->fold_option);
+    if (request->has_seed && (request->is_blocked || !has_folds))
+        program_fail(program, "--seed needs shuffled folds: -v or -b 1, without --folds blocked");
+}
+
 void settle_training_request(struct program *program, struct training_request *request)
 {
     bool is_table = request->table.label != NULL;
-    if (request->held_out && !request->folds)
-        program_fail(program, "--held-out needs -v");
-    if (request->fold_option && !request->folds && !request->wants_probabilities)
-        program_fail(program, "%s needs -v or -b 1", request->fold_option);
-    if (request->has_seed &&
-        (request->is_blocked || !(request->folds || request->wants_probabilities)))
-        program_fail(program, "--seed needs shuffled folds: -v or -b 1, without --folds blocked");
+    check_fold_options(program, request);
     bool refuses_scaling =
         request->scale_option && strcmp(request->scale_option, "--no-scale") == 0;
-    if (!is_table && (request->table.option || refuses_scaling))
+    if (!is_table && (request->table.option || (refuses_scaling && !request->is_automatic)))
         program_fail(program, "%s is for a table, and needs --label",
                      request->table.option ? request->table.option : request->scale_option);
-    csvm_options_set(program->context, program->options, CSVM_SCALE,
-                     (is_table || request->scale_option) && !refuses_scaling);
+    if (is_table || request->scale_option)
+        csvm_options_set(program->context, program->options, CSVM_SCALE, !refuses_scaling);
     if (request->ring && !(is_table && has_words(request->ring))) {
         if (csvm_options_set_ring(program->context, program->options, request->ring) != CSVM_OK)
             program_fail(program, "--ring %s: %s", request->ring,
@@ -149,6 +183,18 @@ static csvm_data *read_sparse_files(struct program *program, const char *const *
     return data;
 }
 
+/* Only the data says whether the rows have times. */
+static void set_gap(struct program *program, const char *text, const csvm_data *data)
+{
+    bool has_times = csvm_data_times(data) != NULL;
+    double gap = csvm_duration(text);
+    if (has_times ? isnan(gap) && !(parse_word(text, &gap) && gap == 0) : !parse_word(text, &gap))
+        program_fail(program, "--gap %s: %s", text,
+                     has_times ? "the rows have times, so give a time such as 90m, 6h or 2d"
+                               : "the rows have no times, so give a number of rows");
+    program_check(program, csvm_options_set(program->context, program->options, CSVM_GAP, gap));
+}
+
 csvm_data *read_training_data(struct program *program, struct training_request *request)
 {
     const char *const *inputs = request->inputs;
@@ -158,6 +204,8 @@ csvm_data *read_training_data(struct program *program, struct training_request *
                           ? read_table(program, &request->table, inputs[DATA_FILE], rest)
                           : read_sparse_files(program, inputs);
     weigh_classes(program, request, data);
+    if (request->gap)
+        set_gap(program, request->gap, data);
     return data;
 }
 
@@ -175,42 +223,71 @@ void name_after_data(struct program *program, const struct training_request *req
                      const char *suffix, char *path)
 {
     const char *file = request->inputs[DATA_FILE];
-    const char *slash = strrchr(file, '/');
+
     if (strcmp(file, "-") == 0)
         program_fail(program, "name the %s file when the data comes from standard input", suffix);
-    snprintf(path, PATH_MAX, "%s%s", slash ? slash + 1 : file, suffix);
+    snprintf(path, PATH_MAX, "%s%s", port_base_name(file), suffix);
 }
 
-/* A table's rows come with their lines, since those with no label are skipped. */
-static void write_held_out(struct program *program, const struct training_request *request,
-                           const csvm_data *data, const double *labels)
+static void write_held_out_horizon(struct program *program, bool is_table, const csvm_data *data,
+                                   const csvm_summary *summary, size_t horizon)
 {
-    program_open_output(program, request->held_out);
-    if (request->table.label) {
-        write_text_cell(program, PREDICTION_PREFIX, request->table.label);
-        csvm_output_text(program->output, ",line\n");
-    }
+    const double *labels = csvm_summary_held_out(summary, horizon);
+    const char *ahead = csvm_summary_ahead(summary, horizon);
     for (size_t row = 0; row < csvm_data_rows(data); row++) {
+        if (is_table && isnan(labels[row]))
+            continue;
         write_label(program, "", csvm_data_word(data, labels[row]), labels[row]);
-        if (request->table.label)
+        if (is_table)
             write_label(program, ",", NULL, (double)csvm_data_line(data, row));
+        if (ahead)
+            write_label(program, ",", ahead, 0);
         csvm_output_text(program->output, "\n");
     }
+}
+
+/* A table's rows come with their lines, since those with no label, or no fold, are skipped. */
+static void write_held_out(struct program *program, const struct training_request *request,
+                           const csvm_data *data, const csvm_summary *summary)
+{
+    const char *label = request->table.label;
+    if (!request->held_out)
+        return;
+    program_open_output(program, request->held_out);
+    if (label) {
+        write_text_cell(program, PREDICTION_PREFIX, label);
+        csvm_output_text(program->output,
+                         csvm_summary_ahead(summary, 0) ? ",line,ahead\n" : ",line\n");
+    }
+    for (size_t horizon = 0; horizon < csvm_summary_horizons(summary); horizon++)
+        write_held_out_horizon(program, label != NULL, data, summary, horizon);
     program_commit_output(program);
 }
 
-csvm_scores *validate_and_save(struct program *program, const struct training_request *request,
-                               const csvm_data *data)
+csvm_summary *validate_and_save(struct program *program, const struct training_request *request,
+                                const csvm_data *data)
 {
-    size_t rows = csvm_data_rows(data);
-    double *labels = program_allocate(program, rows, sizeof *labels);
-    csvm_scores *scores = NULL;
-    program_check(program, csvm_cross_validate(program->context, data, program->options,
-                                               request->folds, labels, &scores));
-    if (request->held_out)
-        write_held_out(program, request, data, labels);
-    free(labels);
-    return scores;
+    csvm_summary *summary = NULL;
+    program_check(
+        program, csvm_validate(program->context, data, program->options, request->folds, &summary));
+    write_held_out(program, request, data, summary);
+    return summary;
+}
+
+csvm_summary *tune_and_save(struct program *program, const struct training_request *request,
+                            const csvm_data *data, const char *path)
+{
+    csvm_summary *summary = NULL;
+    csvm_model *model = NULL;
+    if (request->folds)
+        csvm_options_set(program->context, program->options, CSVM_AUTO_FOLDS,
+                         (double)request->folds);
+    program_check(program, csvm_auto(program->context, data, program->options, &model, &summary));
+    if (path)
+        program_check(program, csvm_model_save(program->context, model, path));
+    csvm_model_free(model);
+    write_held_out(program, request, data, summary);
+    return summary;
 }
 
 void train_and_save(struct program *program, const csvm_data *data, const char *path)

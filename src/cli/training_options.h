@@ -12,12 +12,13 @@ struct class_option {
 };
 
 struct training_request {
-    bool quiet;
+    bool quiet, is_automatic;
     size_t folds;                    /* 0 unless given */
     const char *inputs[INPUT_FILES]; /* NULL unless given */
     const char *held_out;            /* likewise */
     const char *fold_option;         /* the last one given that needs folds */
     bool has_seed, is_blocked, wants_probabilities;
+    const char *gap;          /* as it was typed, or NULL */
     const char *scale_option; /* --scale, --no-scale or NULL */
     const char *ring;         /* as it was typed, or NULL */
     struct table_request table;
@@ -44,8 +45,12 @@ void name_after_data(struct program *program, const struct training_request *req
                      const char *suffix, char *path);
 
 /* Cross-validates with the program's options, and writes --held-out's file if it was asked for. */
-csvm_scores *validate_and_save(struct program *program, const struct training_request *request,
-                               const csvm_data *data);
+csvm_summary *validate_and_save(struct program *program, const struct training_request *request,
+                                const csvm_data *data);
+
+/* The same with csvm_auto, which also saves the model unless `path` is NULL. */
+csvm_summary *tune_and_save(struct program *program, const struct training_request *request,
+                            const csvm_data *data, const char *path);
 
 void train_and_save(struct program *program, const csvm_data *data, const char *path);
 
@@ -59,7 +64,8 @@ void train_and_save(struct program *program, const csvm_data *data, const char *
     "        6 -- circular binary relevance\n"                                                     \
     "        7 -- circular SVM with the two adjacent constraints only\n"                           \
     "        8 -- C-SVC, one against all\n"                                                        \
-    "        9 -- circular regression: epsilon-SVR on the cosine and sine\n"
+    "        9 -- circular regression: epsilon-SVR on the cosine and sine\n"                       \
+    "        10 -- least squares on the ring, which is the most accurate for most directions\n"
 
 #define TRAINING_USAGE(CACHE)                                                                      \
     "-t KERNEL : the kernel (default 2)\n"                                                         \
@@ -81,7 +87,12 @@ void train_and_save(struct program *program, const csvm_data *data, const char *
     "-h 0|1 : shrinking (default 1)\n"                                                             \
     "--weights FILE|COLUMN : one weight for each row, which multiplies C\n"                        \
     "--scale : standardise each feature by the training rows, and store that in the model\n"       \
-    "--folds blocked|shuffled : contiguous folds, for time series (default shuffled)\n"            \
+    "--widths N : learn a width for each feature, in N rounds, and store them in the model\n"      \
+    "--region N : for type 10, the most rows that are solved as one system (default 15000)\n"      \
+    "--folds blocked|forward|shuffled : contiguous folds; the same, trained on the past alone; "   \
+    "or\n"                                                                                         \
+    "        LIBSVM's (default: blocked for a table or a circular type, else shuffled)\n"          \
+    "--gap G : leave out training rows this near a test row: rows, or a time such as 6h\n"         \
     "--groups FILE|COLUMN : one name for each row; a group's rows stay in one fold\n"              \
     "--seed N : other shuffled folds (default 1, which gives LIBSVM's)\n" RING_USAGE TABLE_USAGE   \
         THREADS_USAGE HELP_USAGE

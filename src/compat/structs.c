@@ -20,6 +20,11 @@ _Static_assert((int)NU_SVR == (int)CSVM_NU_SVR && (int)CIRCULAR_SVR == (int)CSVM
                    (int)LAPLACIAN_KERNEL == (int)CSVM_LAPLACIAN,
                "the two APIs number types and kernels alike");
 
+bool type_fits_structs(int type)
+{
+    return type_name(type) && outputs_of((csvm_type)type) != &MOMENTS;
+}
+
 csvm_data *data_of_problem(csvm_context *context, const struct svm_problem *problem)
 {
     size_t count = problem->l > 0 ? (size_t)problem->l : 0;
@@ -46,7 +51,7 @@ static struct kernel_formula formula_of_parameter(const struct svm_parameter *pa
 bool options_of_parameter(csvm_context *context, const struct svm_parameter *parameter,
                           csvm_options *options)
 {
-    csvm_type type = (csvm_type)parameter->svm_type;
+    csvm_type type = (csvm_type)(type_fits_structs(parameter->svm_type) ? parameter->svm_type : -1);
     *options = (csvm_options){.type = type,
                               .formula = formula_of_parameter(parameter),
                               .cost = type_has(type, CSVM_USES_COST) ? parameter->C : 0,
@@ -250,9 +255,10 @@ struct svm_model *export_model(csvm_context *context, const csvm_model *model,
     if (model->transform || model->columns)
         context_record(context, CSVM_BAD_INPUT, "the model %s, so it needs csvm.h, not svm.h",
                        model->columns ? "has named columns or words" : "scales its rows");
-    if (model->member_count > 1 || model->members->widths)
-        context_record(context, CSVM_BAD_INPUT,
-                       "the model has widths or several kernels, so it needs csvm.h, not svm.h");
+    if (model->decoder.basis || model->members->widths)
+        context_record(
+            context, CSVM_BAD_INPUT,
+            "the model has widths, or is by least squares, so it needs csvm.h, not svm.h");
     struct svm_model *to = context_ok(context) ? allocate(context, 1, sizeof *to) : NULL;
     if (!to)
         return NULL;

@@ -6,6 +6,9 @@
 #include "model/model.h"
 #include "svm.h"
 
+/* Least squares has more outputs than LIBSVM's clients leave room for. */
+bool type_fits_structs(int type);
+
 /* Borrows the problem's nodes. NULL on failure. */
 csvm_data *data_of_problem(csvm_context *context, const struct svm_problem *problem);
 

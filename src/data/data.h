@@ -28,6 +28,8 @@ struct csvm_data {
     const char **texts; /* cells that are copied to the output, `texts_per_row` each */
     size_t texts_per_row;
     bool is_repeat;
+    const double *later_labels; /* [row][horizon], as learn/horizons.h gives them; or NULL */
+    size_t later_count;
     double horizon;           /* the longest time from a row to its label, in seconds */
     const csvm_split *splits; /* the caller's own, for cross-validation; or NULL */
     size_t split_count;

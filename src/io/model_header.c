@@ -28,6 +28,17 @@ static const char *const KEY_NAMES[HEADER_KEYS] = {
     [KEY_LEAST_ANGLE] = "least_angle",
     [KEY_SOFTMAX] = "softmax",
     [KEY_ARC_LEVELS] = "arc_levels",
+    [KEY_DENSITY] = "density",
+    [KEY_CLASS_SHARES] = "class_shares",
+    [KEY_USUAL_GAPS] = "usual_gaps",
+    [KEY_TAKES_MEDIAN] = "takes_median",
+    [KEY_PREDICTS_ANGLES] = "predicts_angles",
+    [KEY_WIDTHS] = "widths",
+    [KEY_IMPORTANCES] = "importances",
+    [KEY_MEMBERS] = "members",
+    [KEY_CUT_FEATURES] = "cut_features",
+    [KEY_CUT_PLANES] = "cut_planes",
+
     [KEY_LABEL_COLUMN] = "label_column",
     [KEY_COLUMN] = "column",
     [KEY_GAP_VALUE] = "gap_value",
@@ -203,4 +214,24 @@ const double *header_integers(csvm_context *context, const struct header *header
         }
     }
     return values;
+}
+
+bool header_has(const struct header *header, enum header_key key)
+{
+    return header->fields[key].line != 0;
+}
+
+bool header_refuse(csvm_context *context, const struct header *header, enum header_key key,
+                   const char *cause)
+{
+    return fail_at_line(context, header->file, header->fields[key].line, "%s", cause);
+}
+
+bool header_copy(csvm_context *context, const struct header *header, enum header_key key,
+                 size_t count, double *to)
+{
+    const double *values = header_values(context, header, key, count);
+    if (values)
+        memcpy(to, values, count * sizeof *values);
+    return values != NULL;
 }

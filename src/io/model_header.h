@@ -24,7 +24,17 @@ enum header_key {
     KEY_RING_OFFSET,
     KEY_LEAST_ANGLE,
     KEY_SOFTMAX,
+    KEY_DENSITY,
     KEY_ARC_LEVELS,
+    KEY_CLASS_SHARES,
+    KEY_USUAL_GAPS,
+    KEY_TAKES_MEDIAN,
+    KEY_PREDICTS_ANGLES,
+    KEY_WIDTHS,
+    KEY_IMPORTANCES,
+    KEY_MEMBERS,
+    KEY_CUT_FEATURES,
+    KEY_CUT_PLANES,
     KEY_LABEL_COLUMN, /* these two take their whole line, and the second is repeated */
     KEY_COLUMN,
     KEY_GAP_VALUE,
@@ -60,5 +70,14 @@ const double *header_values(csvm_context *context, const struct header *header, 
 /* The same for whole numbers within limits. */
 const double *header_integers(csvm_context *context, const struct header *header,
                               enum header_key key, size_t count, double least, double most);
+
+/* Copies what header_values gives. */
+bool header_copy(csvm_context *context, const struct header *header, enum header_key key,
+                 size_t count, double *to);
+
+bool header_has(const struct header *header, enum header_key key);
+/* Fails at the key's line. */
+bool header_refuse(csvm_context *context, const struct header *header, enum header_key key,
+                   const char *cause);
 
 #endif

@@ -9,14 +9,11 @@ static double target_of(const struct fit *fit, size_t position, size_t output)
 {
     const struct training *training = fit->training;
     uint32_t row = training->row_of_point[fit->points[position]];
-    const csvm_ring *ring = &training->ring;
+
     double label = training->data->labels[row];
     if (!type_has(fit->options->type, CSVM_IS_CIRCULAR))
         return type_has(fit->options->type, CSVM_IS_REGRESSION) ? label : 1;
-    double place = ring->period > 0 ? wrapped_angle(label - ring->offset, ring->period) *
-                                          ring->size / ring->period
-                                    : training->class_of_row[row];
-    double direction = direction_of_place(ring->size, place);
+    double direction = ring_direction(&training->ring, label);
     return output == 0 ? cos(direction) : sin(direction);
 }
 

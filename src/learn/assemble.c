@@ -47,8 +47,8 @@ static bool assemble(const struct fit *fit, const struct path_step *step, csvm_m
             member->coefficients[k][s] = step->coefficients[k * fit->count + positions[s]];
     for (size_t s = 0; s < count; s++)
         member->rows[s] = fit->training->row_of_point[fit->points[positions[s]]];
-    member->centres = view_select(data_view(fit->training->data), member->rows, count);
-    member->centres.transform = model->transform;
+    member->centres =
+        space_rows(fit->learner->space, fit->training, (struct row_list){member->rows, count});
     return !traits_of_kernel(&member->formula)->is_precomputed ||
            keep_serials(context, &model->storage, &member->centres);
 }

@@ -59,9 +59,11 @@ bool announce_classes(csvm_context *context, const struct training *training,
     if (!type_has(options->type, CSVM_HAS_CLASSES))
         return true;
     struct text text = {0};
-    if (training->ring.size > 0)
+    if (training->ring.is_continuous)
+        text_format(&text, "the labels are angles of period %.15g\n", training->ring.period);
+    else if (training->ring.size > 0)
         add_ring(&text, training);
-    if (is_table(training->data->columns))
+    if (is_table(training->data->columns) && !training->ring.is_continuous)
         add_class_counts(&text, training);
     if (text_check(context, &text)) {
         context_log(context, text.bytes);

@@ -10,7 +10,9 @@
 /* The training's rows as the kernel sees them. Any number of fits may share it. */
 struct kernel_space {
     struct transform *transform; /* or NULL */
-    struct matrix *matrix;       /* over the training's points; NULL if the trainer uses none */
+    double *widths;              /* by feature, or NULL */
+    size_t width_count;
+    struct matrix *matrix; /* over the training's points; NULL if the trainer uses none */
     struct pool storage;
 };
 
@@ -51,13 +53,20 @@ trainer_function learn;
 csvm_model *learner_new_model(const struct learner *learner, const uint32_t *classes, size_t count);
 
 bool type_uses_matrix(csvm_type type);
+/* Whether one fit serves every horizon of a forecast. */
+bool type_joins_horizons(csvm_type type);
 
-/* Whether rows are scaled, or have gaps to fill, so that each split needs a space of its own. */
+/* Whether rows are scaled, or have gaps to fill. */
+bool rows_are_transformed(const struct learner *learner);
+/* Whether they are that or get widths, so that each split needs a space of its own. */
 bool space_depends_on_rows(const struct learner *learner);
-/* Fits any transform to `rows`. Close the space even if this fails. */
+/* Fits any transform and widths to `rows`. Close the space even if this fails. */
 bool space_open(struct kernel_space *space, const struct learner *learner, struct row_list rows,
                 double cache_share);
 void space_close(struct kernel_space *space);
+/* Some rows as the kernel sees them. */
+struct view space_rows(const struct kernel_space *space, const struct training *training,
+                       struct row_list rows);
 
 void warn_of_trouble(csvm_context *context, const struct trouble *trouble);
 

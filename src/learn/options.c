@@ -18,7 +18,13 @@ void options_set_defaults(csvm_options *options)
                               .cache_size = 100,
                               .tolerance = 1e-3,
                               .shrinking = true,
-                              .seed = 1};
+                              .seed = 1,
+                              .auto_folds = 5};
+}
+
+static const char *unless_whole(double value, double least, double most, const char *fault)
+{
+    return is_whole(value, least, most) ? NULL : fault;
 }
 
 /* Only what no type could use is refused here, as the type may be set later. */
@@ -31,30 +37,37 @@ static const char *value_fault(csvm_option option, double value)
         return is_whole(value, 0, INT_MAX) && kernel_name((int)value) ? NULL
                                                                       : "unknown kernel type";
     case CSVM_DEGREE:
-        return is_whole(value, INT_MIN, INT_MAX) ? NULL : "the degree must be a whole number";
+        return unless_whole(value, INT_MIN, INT_MAX, "the degree must be a whole number");
     case CSVM_SHRINKING:
-        return is_whole(value, 0, 1) ? NULL : "shrinking != 0 and shrinking != 1";
+        return unless_whole(value, 0, 1, "shrinking != 0 and shrinking != 1");
     case CSVM_PROBABILITY:
-        return is_whole(value, 0, 1) ? NULL : "probability != 0 and probability != 1";
+        return unless_whole(value, 0, 1, "probability != 0 and probability != 1");
     case CSVM_FOLDS:
-        return is_whole(value, 0, CSVM_FORWARD_FOLDS) ? NULL : "unknown kind of folds";
+        return unless_whole(value, 0, CSVM_FORWARD_FOLDS, "unknown kind of folds");
     case CSVM_GAP:
         return value >= 0 && isfinite(value) ? NULL : "the gap must be a number, 0 or more";
     case CSVM_SCALE:
     case CSVM_WRAP:
-        return is_whole(value, 0, 1) ? NULL : "neither 0 nor 1";
+        return unless_whole(value, 0, 1, "neither 0 nor 1");
     case CSVM_SEED:
-        return is_whole(value, 0, INT_MAX - 1)
-                   ? NULL
-                   : "the seed must be a whole number from 0 to 2^31 - 2";
+        return unless_whole(value, 0, INT_MAX - 1,
+                            "the seed must be a whole number from 0 to 2^31 - 2");
     case CSVM_PERIOD:
         return is_period(value) ? NULL : "the period must be a number above 0";
     case CSVM_SECTORS:
-        return is_whole(value, CSVM_SMALLEST_RING, CSVM_LARGEST_RING)
-                   ? NULL
-                   : "the sectors must be a whole number from 3 to 1440";
+        return unless_whole(value, CSVM_SMALLEST_RING, CSVM_LARGEST_RING,
+                            "the sectors must be a whole number from 3 to 1440");
+    case CSVM_WIDTH_ROUNDS:
+        return unless_whole(value, 0, 100, "the rounds must be a whole number from 0 to 100");
+    case CSVM_REGION_ROWS:
+        return value == 0 || is_whole(value, 50, 100000) ? NULL
+                                                         : "a region has from 50 to 100,000 rows";
+    case CSVM_BUDGET:
+        return value >= 0 ? NULL : "the budget must be a number of seconds";
+    case CSVM_AUTO_FOLDS:
+        return unless_whole(value, 2, INT_MAX, "cross-validation needs 2 folds or more");
     case CSVM_STEP_LIMIT:
-        return is_whole(value, 0, 0x1p53) ? NULL : "the limit must be a whole number, 0 or more";
+        return unless_whole(value, 0, 0x1p53, "the limit must be a whole number, 0 or more");
     case CSVM_COST:
     case CSVM_CACHE_SIZE:
         return isnan(value) ? "not a number" : NULL;
@@ -92,6 +105,10 @@ static const struct field {
     [CSVM_STEP_LIMIT] = {"step-limit", FIELD(most_steps), AS_SIZE},
     [CSVM_WRAP] = {"wrap", FIELD(wraps), AS_BOOL},
     [CSVM_GAP] = {"gap", FIELD(gap), AS_DOUBLE},
+    [CSVM_WIDTH_ROUNDS] = {"widths", FIELD(width_rounds), AS_SIZE},
+    [CSVM_REGION_ROWS] = {"region", FIELD(region_rows), AS_SIZE},
+    [CSVM_BUDGET] = {"budget", FIELD(budget), AS_DOUBLE},
+    [CSVM_AUTO_FOLDS] = {"v", FIELD(auto_folds), AS_SIZE},
 };
 
 static const struct field *field_of(csvm_option option)
@@ -116,7 +133,7 @@ bool options_set(csvm_context *context, csvm_options *options, csvm_option optio
         *(bool *)to = value != 0;
     else
         *(size_t *)to = (size_t)value;
-    options->has_seed |= option == CSVM_SEED;
+    options->given |= 1U << option;
     return true;
 }
 
@@ -130,6 +147,27 @@ double options_get(const csvm_options *options, csvm_option option)
            : field->storage == AS_INT  ? *(const int *)from
            : field->storage == AS_BOOL ? *(const bool *)from
                                        : (double)*(const size_t *)from;
+}
+
+bool options_blend(csvm_context *context, csvm_options *options, csvm_blend_part part)
+{
+    const struct kernel_traits *kernel = kernel_traits((int)part.kernel);
+    if (!kernel || kernel->is_precomputed ||
+        !(part.gamma > 0 && isfinite(part.gamma) && part.cost > 0))
+        return fail(context, CSVM_BAD_OPTION,
+                    "each part of {blend} needs a kernel that is not precomputed, and a gamma and "
+                    "a C above 0");
+    if (options->part_count == CSVM_LARGEST_BLEND)
+        return fail(context, CSVM_BAD_OPTION, "{blend} has at most %d parts", CSVM_LARGEST_BLEND);
+    options->parts[options->part_count++] = part;
+    return true;
+}
+
+void options_fix_ring(csvm_options *options, const csvm_ring *ring)
+{
+    options->ring = *ring;
+    options->period = 0;
+    options->sectors = 0;
 }
 
 bool options_weigh_class(csvm_context *context, csvm_options *options, double label, double weight)
@@ -172,5 +210,13 @@ struct option_fault options_fault(const csvm_options *options)
         return (struct option_fault){"c", "nu-SVR needs a finite C"};
     if (options->scale && kernel->is_precomputed)
         return (struct option_fault){"scale", "a precomputed kernel cannot be scaled"};
+    if (options->width_rounds > 0 &&
+        (kernel->is_precomputed || !(type_has(options->type, CSVM_HAS_CLASSES) ||
+                                     type_has(options->type, CSVM_IS_REGRESSION))))
+        return (struct option_fault){"widths", "widths are learned from features and labels"};
+    if (options->part_count + options->region_rows > 0 &&
+        (kernel->is_precomputed || trainer_of(options->type) != ONE_LINEAR_SYSTEM))
+        return (struct option_fault){options->part_count > 0 ? "blend" : "region",
+                                     "blends and regions are for least squares on features"};
     return (struct option_fault){0};
 }

@@ -17,19 +17,33 @@ struct csvm_options {
     csvm_folds folds;
     double gap; /* between the training and the test rows of a fold */
     uint32_t seed;
-    bool has_seed;     /* it was set, which asks for shuffled folds */
     size_t most_steps; /* 0 for the usual limit */
     struct class_weight *weights;
     size_t weight_count;
     csvm_ring ring; /* of size 0 unless it was listed */
     double period;  /* 0 unless given */
     int sectors;    /* 0 unless given */
+    size_t width_rounds, region_rows, auto_folds;
+    double budget;
+    csvm_blend_part parts[CSVM_LARGEST_BLEND];
+    size_t part_count;
+    bool takes_median; /* least squares then predicts the median of its distribution */
+    uint32_t given;    /* a bit for each csvm_option that was set */
 };
+
+static inline bool option_is_given(const csvm_options *options, csvm_option option)
+{
+    return options->given >> option & 1;
+}
 
 void options_set_defaults(csvm_options *options);
 bool options_set(csvm_context *context, csvm_options *options, csvm_option option, double value);
 double options_get(const csvm_options *options, csvm_option option);
 bool options_weigh_class(csvm_context *context, csvm_options *options, double label, double weight);
+
+bool options_blend(csvm_context *context, csvm_options *options, csvm_blend_part part);
+/* In place of any list, period and sectors. */
+void options_fix_ring(csvm_options *options, const csvm_ring *ring);
 
 struct option_fault {
     const char *option, *words; /* NULL if there is none */

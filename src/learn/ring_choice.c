@@ -206,7 +206,7 @@ static bool fit_to_labels(csvm_context *context, const csvm_options *options, co
             return false;
         cut_into_sectors(ring, options->period, options->sectors, labels, data->count);
     }
-    if (ring->period > 0)
+    if (ring->period > 0 && !ring->is_continuous)
         warn_if_uneven(context, ring, labels, data->count);
     return true;
 }

@@ -160,7 +160,8 @@ static bool reserve(csvm_context *context, struct training *training)
 static bool check_request(csvm_context *context, const csvm_data *data, const csvm_options *options)
 {
     const struct kernel_traits *kernel = traits_of_kernel(&options->formula);
-    if (kernel && kernel->is_precomputed && is_table(data->columns))
+    bool is_precomputed = kernel && kernel->is_precomputed;
+    if (is_precomputed && is_table(data->columns))
         return fail(context, CSVM_BAD_OPTION, "a precomputed kernel cannot come from a table");
     struct option_fault fault = options_fault(options);
     if (fault.words)
@@ -174,7 +175,7 @@ static bool check_request(csvm_context *context, const csvm_data *data, const cs
     if (has_word_labels(data->columns) && !type_has(options->type, CSVM_HAS_CLASSES))
         return fail_at_row(context, data, 0,
                            "the labels are words, and regression and one-class need numbers");
-    return !kernel->is_precomputed || check_kernel_matrix(context, data);
+    return !is_precomputed || check_kernel_matrix(context, data);
 }
 
 bool training_open(csvm_context *context, struct training *training, const csvm_data *data,

@@ -4,6 +4,7 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "model/moments.h"
 #include "model/probability.h"
 #include "model/softmax.h"
 
@@ -219,3 +220,63 @@ static void own_scores(const struct model_decoder *decoder, const double *values
 
 const struct output_kind CLASS_VALUES = {count_classes, greatest_class,        NULL,
                                          own_scores,    softmax_probabilities, BY_SOFTMAX};
+
+/* ---- Trigonometric moments ------------------------------------------------------------------- */
+
+static size_t count_moments(size_t classes)
+{
+    (void)classes;
+    return MOMENT_COUNT;
+}
+
+static void moment_scores(const struct model_decoder *decoder, const double *values, double *scores)
+{
+    int size = (int)decoder->class_count;
+    if (!decoder->takes_median) {
+        moments_nearness(size, decoder->basis, values, scores);
+        return;
+    }
+    moments_distribution(size, decoder->basis, decoder->density, values, scores + size);
+    distribution_nearness(size, scores + size, scores);
+}
+
+static size_t nearest_class(const struct model_decoder *decoder, const double *values)
+{
+    double scores[SCORE_TERMS * CSVM_LARGEST_RING];
+    moment_scores(decoder, values, scores);
+    return first_greatest(scores, decoder->class_count);
+}
+
+static size_t moment_probabilities(const struct model_decoder *decoder, const double *values,
+                                   double *scratch, double *probabilities)
+{
+    int size = (int)decoder->class_count;
+    moments_distribution(size, decoder->basis, decoder->density, values, probabilities);
+    if (decoder->takes_median)
+        distribution_nearness(size, probabilities, scratch);
+    else
+        moments_nearness(size, decoder->basis, values, scratch);
+    return first_greatest(scratch, decoder->class_count);
+}
+
+/* The median lies between classes, at the top of the parabola through the three best scores. */
+static double nearest_place(const struct model_decoder *decoder, const double *values)
+{
+    size_t size = decoder->class_count;
+    if (!decoder->takes_median) {
+        double direction = moments_direction(values);
+        return place_of_direction((int)size, (struct plane_point){cos(direction), sin(direction)});
+    }
+    double scores[SCORE_TERMS * CSVM_LARGEST_RING];
+    moment_scores(decoder, values, scores);
+    size_t best = first_greatest(scores, size);
+    double before = scores[best] - scores[best > 0 ? best - 1 : size - 1];
+    double after = scores[best] - scores[best + 1 < size ? best + 1 : 0];
+    double place =
+        (double)best + (before + after > 0 ? 0.499 * (before - after) / (before + after) : 0);
+    return place < 0 ? fmod(place + (double)size, (double)size) : place;
+}
+
+const struct output_kind MOMENTS = {count_moments, nearest_class,        plain_point,
+                                    moment_scores, moment_probabilities, BY_PROJECTION,
+                                    nearest_place};

@@ -13,10 +13,20 @@ struct model_decoder {
     /* From -b 1, or NULL: LIBSVM's probA, probB and prob_density_marks. */
     double *sigmoid_a, *sigmoid_b, *density_marks;
     double *softmax, *arc_levels; /* likewise, for the types that LIBSVM lacks */
+    /* For moments: their basis on the ring, and from -b 1 the parameters of their distribution. */
+    double *basis, *density;
+    bool takes_median; /* of that distribution, for its prediction */
 };
 
 /* What -b 1 fits. select/calibration.c has a row for each. */
-enum calibration { BY_PAIR_SIGMOIDS, BY_DENSITY_MARKS, BY_LAPLACE_SCALE, BY_SOFTMAX, CALIBRATIONS };
+enum calibration {
+    BY_PAIR_SIGMOIDS,
+    BY_DENSITY_MARKS,
+    BY_LAPLACE_SCALE,
+    BY_SOFTMAX,
+    BY_PROJECTION,
+    CALIBRATIONS
+};
 
 /* The numbers per class that `class_scores` may write. */
 enum { SCORE_TERMS = 2 };
@@ -33,6 +43,8 @@ struct output_kind {
     size_t (*probabilities)(const struct model_decoder *decoder, const double *values,
                             double *scratch, double *probabilities);
     enum calibration calibration;
+    /* The prediction as a fractional place, if that is not the direction of the point. */
+    double (*place)(const struct model_decoder *decoder, const double *values);
 };
 
 extern const struct output_kind PAIR_VOTES;   /* one per pair of classes */
@@ -41,6 +53,7 @@ extern const struct output_kind PLAIN_NUMBER; /* one, which is the prediction */
 extern const struct output_kind PLANE_POINT;  /* a point, whose sector is the class */
 extern const struct output_kind CODE_COLUMNS; /* one per column of the code table */
 extern const struct output_kind CLASS_VALUES; /* one per class; two classes need only the first */
+extern const struct output_kind MOMENTS;      /* see moments.h */
 
 static inline size_t decoder_outputs(const struct model_decoder *decoder)
 {

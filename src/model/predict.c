@@ -1,44 +1,46 @@
 #include "model/predict.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/parallel.h"
 #include "kernel/precomputed.h"
-#include "model/arcs.h"
-#include "model/probability.h"
+#include "model/decoding.h"
+#include "model/moments.h"
 #include "model/sums.h"
 
-enum { ITEMS_PER_THREAD = 8 };
+enum { ITEMS_PER_THREAD = 8, ROUTED_ROWS_PER_ITEM = 1024 };
 enum { LINEAR_ROW_COST = 50 }; /* in kernel values */
+
+/* Some rows of one region, by their turns. */
+struct run {
+    size_t region, first, count;
+};
 
 struct job {
     csvm_context *context;
     const csvm_model *model;
-    const struct prepared_support **supports; /* by member */
     const csvm_data *data;
-    const uint32_t *which;
-    size_t count, item_rows;
-    size_t outputs;
-    csvm_predictions predictions;
+    struct view rows;
+    const csvm_model *const *heads; /* the horizons that the model's members serve */
+    const csvm_predictions *predictions;
+    size_t head_count;
+    /* With regions, rows take turns region by region. Without, these are NULL. */
+    uint32_t *regions, *position_of_turn, *row_of_turn;
+    struct run *runs;
+    size_t run_count;
     atomic_size_t first_overflow; /* a row of the data, or SIZE_MAX */
 };
 
-/* What one item of the job works in. */
+/* What one run works in. */
 struct scratch {
     struct job *job;
-    size_t start;   /* the position of its first row */
-    size_t member;  /* whose sums are coming */
+    struct run run;
+    size_t part;    /* the member of the region whose sums are coming */
     double *totals; /* [row][output], over the members so far; NULL if there is only one */
     double *values; /* one row's outputs */
-    double *terms, *probabilities;
+    struct decoding *decodings; /* by head */
 };
-
-static size_t row_at(const struct job *job, size_t position)
-{
-    return job->which ? job->which[position] : position;
-}
 
 static void note_overflow(struct job *job, size_t row)
 {
@@ -47,196 +49,194 @@ static void note_overflow(struct job *job, size_t row)
         continue;
 }
 
-static void keep_arc(const struct job *job, const double *probabilities, double label, size_t at)
+/* A forecast by least squares has two sets of moments: of the later label, and of its turn from the
+ * present one. Where that is known, the first set becomes the mean of both forecasts. */
+static void join_turn(const csvm_model *model, double present, double *values)
 {
-    const csvm_ring *ring = &job->model->ring;
-    struct arc arc = arc_up_to(job->model, probabilities, ring_place(ring, label),
-                               arc_level(&job->model->decoder, job->predictions.coverage));
-    job->predictions.arcs[2 * at] = ring->labels[arc.first];
-    job->predictions.arcs[2 * at + 1] = ring->labels[arc.last];
+    if (ring_place(&model->ring, present) < 0)
+        return;
+    moments_turn(values + MOMENT_COUNT, ring_direction(&model->ring, present));
+    for (size_t m = 0; m < MOMENT_COUNT; m++)
+        values[m] = (values[m] + values[MOMENT_COUNT + m]) / 2;
 }
 
-/* With its probabilities and its arc, if they are wanted. */
-static double label_of(const struct job *job, const struct scratch *scratch, const double *values,
-                       size_t at)
+static void decode_heads(const struct scratch *scratch, size_t turn)
 {
-    const struct model_decoder *decoder = &job->model->decoder;
-    double *probabilities = job->predictions.probabilities
-                                ? job->predictions.probabilities + at * decoder->class_count
-                                : scratch->probabilities;
-    double found = decoder_predict(decoder, values, scratch->terms, probabilities);
-    double label = job->model->labels ? job->model->labels[(size_t)found] : found;
-    if (job->predictions.arcs)
-        keep_arc(job, probabilities, label, at);
-    return label;
-}
-
-static void keep_direction(const struct job *job, const double *values, double label, size_t at)
-{
-    const csvm_model *model = job->model;
-    const struct output_kind *kind = outputs_of(model->decoder.type);
-    csvm_predictions to = job->predictions;
-    struct plane_point point =
-        kind->point ? kind->point(&model->decoder, values) : (struct plane_point){0};
-    if (to.points)
-        memcpy(to.points + 2 * at, &point, sizeof point);
-    if (to.angles)
-        to.angles[at] =
-            ring_angle(&model->ring, kind->point ? place_of_direction(model->ring.size, point)
-                                                 : ring_place(&model->ring, label));
-}
-
-static void decode_row(const struct scratch *scratch, const double *values, size_t at)
-{
-    const struct job *job = scratch->job;
-    const struct model_decoder *decoder = &job->model->decoder;
-    csvm_predictions to = job->predictions;
-    if (to.class_scores) {
-        outputs_of(decoder->type)->class_scores(decoder, values, scratch->terms);
-        memcpy(to.class_scores + at * decoder->class_count, scratch->terms,
-               decoder->class_count * sizeof(double));
+    struct job *job = scratch->job;
+    size_t at = job->position_of_turn ? job->position_of_turn[turn] : turn;
+    size_t row = view_stored_row(&job->rows, at);
+    if (!are_finite(scratch->values, job->model->members->outputs)) {
+        note_overflow(job, row);
+        return;
     }
-    bool needs_label = to.labels || to.angles || to.probabilities || to.arcs;
-    double label = needs_label ? label_of(job, scratch, values, at) : NAN;
-    if (to.labels)
-        to.labels[at] = label;
-    if (to.points || to.angles)
-        keep_direction(job, values, label, at);
+    for (size_t h = 0; h < job->head_count; h++) {
+        double *values = scratch->values + job->heads[h]->first_output;
+        if (job->model->fits_turns && job->data->present)
+            join_turn(job->model, job->data->present[row], values);
+        decode_row(&scratch->decodings[h], job->data, row, values, at);
+    }
 }
 
 /* The last member's sums complete the row's mean, which is then decoded. */
 static void take_sums(void *user, size_t row, const double *sums, size_t stride)
 {
     const struct scratch *scratch = user;
-    struct job *job = scratch->job;
-    size_t at = scratch->start + row;
-    size_t members = job->model->member_count;
-    const double *rho = job->model->members[scratch->member].rho;
-    double *values =
-        job->predictions.values ? job->predictions.values + at * job->outputs : scratch->values;
-    for (size_t k = 0; k < job->outputs; k++)
-        values[k] = sums[k * stride] - rho[k];
-    for (size_t k = 0; members > 1 && k < job->outputs; k++)
-        values[k] = (scratch->totals[row * job->outputs + k] += values[k]) / (double)members;
-    if (scratch->member + 1 < members)
-        return;
-    if (are_finite(values, job->outputs))
-        decode_row(scratch, values, at);
-    else
-        note_overflow(job, row_at(job, at));
+    const csvm_model *model = scratch->job->model;
+    size_t parts = model_parts(model);
+    const struct member *member = &model->members[scratch->run.region * parts + scratch->part];
+    double *values = scratch->values;
+    for (size_t k = 0; k < member->outputs; k++)
+        values[k] = sums[k * stride] - member->rho[k];
+    for (size_t k = 0; parts > 1 && k < member->outputs; k++)
+        values[k] = (scratch->totals[row * member->outputs + k] += values[k]) / (double)parts;
+    if (scratch->part + 1 == parts)
+        decode_heads(scratch, scratch->run.first + row);
 }
 
 static bool open_scratch(const struct job *job, struct scratch *scratch, struct pool *pool)
 {
     csvm_context *context = job->context;
-    const struct model_decoder *decoder = &job->model->decoder;
-    csvm_predictions to = job->predictions;
-    scratch->values = pool_take(context, pool, job->outputs, sizeof(double));
-    if (job->model->member_count > 1)
+    size_t outputs = job->model->members->outputs;
+    scratch->values = pool_take(context, pool, outputs, sizeof(double));
+    scratch->decodings = pool_take(context, pool, job->head_count, sizeof *scratch->decodings);
+    if (model_parts(job->model) > 1)
         scratch->totals =
-            pool_take_zeroed(context, pool, job->item_rows * job->outputs, sizeof(double));
-    if (to.class_scores || to.probabilities || to.arcs)
-        scratch->terms = pool_take(
-            context, pool, decoder_scratch(decoder, to.probabilities || to.arcs), sizeof(double));
-    if (to.arcs)
-        scratch->probabilities = pool_take(context, pool, decoder->class_count, sizeof(double));
+            pool_take_zeroed(context, pool, scratch->run.count * outputs, sizeof(double));
+    for (size_t h = 0; h < job->head_count && context_ok(context); h++)
+        decoding_open(context, pool, &scratch->decodings[h], job->heads[h], job->predictions[h]);
     return context_ok(context);
 }
 
-static void predict_item(void *argument, size_t item)
+static void predict_run(void *argument, size_t item)
 {
     struct job *job = argument;
-    size_t start = item * job->item_rows;
-    size_t count = smaller(job->item_rows, job->count - start);
+    struct scratch scratch = {job, job->runs[item]};
     struct view rows =
-        view_slice(view_select(data_view(job->data), job->which, job->count), start, count);
-    rows.transform = job->model->transform;
-    struct scratch scratch = {job, start};
+        job->row_of_turn ? view_select(job->rows, job->row_of_turn, job->rows.count) : job->rows;
+    size_t parts = model_parts(job->model);
     struct pool pool = {0};
-    for (bool ok = open_scratch(job, &scratch, &pool);
-         ok && scratch.member < job->model->member_count; scratch.member++) {
-        const struct member *member = &job->model->members[scratch.member];
+    rows = view_slice(rows, scratch.run.first, scratch.run.count);
+    for (bool ok = open_scratch(job, &scratch, &pool); ok && scratch.part < parts; scratch.part++) {
+        const struct member *member =
+            &job->model->members[scratch.run.region * parts + scratch.part];
+        const struct prepared_support *support = support_for(job->context, member, job->data);
         rows.widths = member->widths;
         rows.width_count = member->width_count;
-        ok = sum_rows(job->context, member, job->supports[scratch.member], &rows, take_sums,
-                      &scratch);
+        ok = support && sum_rows(job->context, member, support, &rows, take_sums, &scratch);
     }
     pool_free(&pool);
 }
 
+static void route_item(void *argument, size_t item)
+{
+    const struct job *job = argument;
+    struct cursor cursor = {job->context};
+    for (size_t at = item * ROUTED_ROWS_PER_ITEM;
+         at < smaller((item + 1) * ROUTED_ROWS_PER_ITEM, job->rows.count); at++)
+        job->regions[at] =
+            (uint32_t)partition_region(&job->model->partition, view_row(&job->rows, at, &cursor));
+    cursor_close(&cursor);
+}
+
+/* Sorts the rows by region. `ends` starts as zeros, and becomes the end of each region's turns. */
+static bool route_rows(struct job *job, struct pool *pool, size_t *ends)
+{
+    size_t count = job->rows.count;
+    job->regions = pool_take(job->context, pool, count, sizeof(uint32_t));
+    job->position_of_turn = pool_take(job->context, pool, count, sizeof(uint32_t));
+    job->row_of_turn = pool_take(job->context, pool, count, sizeof(uint32_t));
+    if (!context_ok(job->context) ||
+        !parallel_for(job->context, pieces_of(count, ROUTED_ROWS_PER_ITEM), 200 * (double)count,
+                      route_item, job))
+        return false;
+    for (size_t at = 0; at < count; at++)
+        ends[job->regions[at] + 1]++;
+    for (size_t region = 1; region < job->model->partition.regions; region++)
+        ends[region] += ends[region - 1];
+    for (uint32_t at = 0; at < count; at++) {
+        size_t turn = ends[job->regions[at]]++;
+        job->position_of_turn[turn] = at;
+        job->row_of_turn[turn] = (uint32_t)view_stored_row(&job->rows, at);
+    }
+    return true;
+}
+
+/* Each has whole tiles of `width` rows, but for the last of a region. */
+static bool plan_runs(struct job *job, struct pool *pool, size_t width)
+{
+    size_t count = job->rows.count;
+    size_t regions = job->model->partition.regions;
+    size_t tiles = pieces_of(count, width * ITEMS_PER_THREAD * parallel_threads(job->context));
+    size_t length = smaller(width * larger(tiles, 1), MOST_SUMMED_ROWS);
+    size_t *ends = pool_take_zeroed(job->context, pool, regions + 1, sizeof *ends);
+    job->runs = pool_take(job->context, pool, count / length + regions, sizeof *job->runs);
+    if (!context_ok(job->context) || (regions > 1 && !route_rows(job, pool, ends)))
+        return false;
+    ends[regions - 1] = count;
+    for (size_t region = 0, turn = 0; region < regions; turn = ends[region++])
+        for (; turn < ends[region]; turn += length)
+            job->runs[job->run_count++] =
+                (struct run){region, turn, smaller(length, ends[region] - turn)};
+    return true;
+}
+
 static bool check_request(const struct job *job)
 {
-    const csvm_model *model = job->model;
-    if (job->predictions.angles && model->ring.size == 0)
-        return fail(job->context, CSVM_BAD_OPTION,
-                    "the model has no ring, so it predicts no angles");
-    if (job->predictions.class_scores && !model->labels)
-        return fail(job->context, CSVM_BAD_OPTION, "the model has no classes to score");
-    if (job->predictions.points && !type_has(model->decoder.type, CSVM_IS_CIRCULAR))
-        return fail(job->context, CSVM_BAD_OPTION, "only a circular type has a plane");
-    if (job->predictions.probabilities && !decoder_has_probabilities(&model->decoder))
-        return fail(job->context, CSVM_BAD_OPTION, "the model has no probabilities");
-    if (job->predictions.arcs && !model->decoder.arc_levels)
-        return fail(
-            job->context, CSVM_BAD_OPTION,
-            "arcs need a circular type, or one against all with a ring, trained with {b 1}");
-    if (job->predictions.arcs && !(job->predictions.coverage > 0 && job->predictions.coverage < 1))
-        return fail(job->context, CSVM_BAD_OPTION, "an arc's coverage must be between 0 and 1");
-    if (!traits_of_kernel(&model->members->formula)->is_precomputed)
+    const struct member *member = job->model->members;
+    for (size_t h = 0; h < job->head_count; h++)
+        if (!check_predictions(job->context, job->heads[h], job->predictions[h]))
+            return false;
+    if (!traits_of_kernel(&member->formula)->is_precomputed)
         return true;
-    size_t serial = largest_serial(&model->members->centres);
-    for (size_t at = 0; at < job->count; at++)
-        if (!check_kernel_row(job->context, job->data, row_at(job, at), serial))
+    size_t serial = largest_serial(&member->centres);
+    for (size_t at = 0; at < job->rows.count; at++)
+        if (!check_kernel_row(job->context, job->data, view_stored_row(&job->rows, at), serial))
             return false;
     return true;
 }
 
-/* Prepares each member, and returns a rough time for the whole job. */
-static double prepare_members(struct job *job)
+static bool run_job(struct job *job, struct pool *pool)
 {
-    double nanoseconds = 0;
-    for (size_t m = 0; m < job->model->member_count && context_ok(job->context); m++) {
-        const struct member *member = &job->model->members[m];
-        const struct prepared_support *support = job->supports[m] =
-            support_for(job->context, member, job->data);
-        if (!support)
-            break;
-        size_t values = (support->weights ? LINEAR_ROW_COST : member->centres.count) + job->outputs;
-        nanoseconds +=
-            layout_nanoseconds(&support->layout, 2 * (double)job->count * (double)values);
-    }
-    return nanoseconds;
+    const struct member *member = job->model->members;
+    const struct prepared_support *support = support_for(job->context, member, job->data);
+    if (!support || !plan_runs(job, pool, tile_points(support->points.precision)))
+        return false;
+    size_t values = (support->weights ? LINEAR_ROW_COST : member->centres.count) + member->outputs;
+    double nanoseconds = layout_nanoseconds(
+        &support->layout, 2 * (double)job->rows.count * (double)(values * model_parts(job->model)));
+    return parallel_for(job->context, job->run_count, nanoseconds, predict_run, job);
 }
 
-static bool run_job(struct job *job)
+static bool predict_heads(csvm_context *context, const csvm_model *const *heads, size_t head_count,
+                          const csvm_data *data, struct row_list list,
+                          const csvm_predictions *predictions)
 {
-    double nanoseconds = prepare_members(job);
-    if (!context_ok(job->context))
-        return false;
-    size_t width = tile_points(job->supports[0]->points.precision);
-    size_t tiles = pieces_of(job->count, width * ITEMS_PER_THREAD * parallel_threads(job->context));
-    job->item_rows = smaller(width * larger(tiles, 1), MOST_SUMMED_ROWS);
-    return parallel_for(job->context, pieces_of(job->count, job->item_rows), nanoseconds,
-                        predict_item, job);
+    struct job job = {
+        context, heads[0],    data,       view_select(data_view(data), list.rows, list.count),
+        heads,   predictions, head_count, .first_overflow = SIZE_MAX};
+    struct pool pool = {0};
+    job.rows.transform = job.model->transform;
+    bool ok = check_request(&job) && run_job(&job, &pool);
+    pool_free(&pool);
+    return ok &&
+           (job.first_overflow == SIZE_MAX ||
+            fail_at_row(context, data, job.first_overflow,
+                        "the kernel overflows on this row; scale it as the training data was"));
 }
 
 bool model_predict(csvm_context *context, const csvm_model *model, const csvm_data *data,
                    const uint32_t *which, size_t count, csvm_predictions predictions)
 {
-    struct job job = {.context = context,
-                      .model = model,
-                      .supports =
-                          allocate(context, model->member_count, sizeof(struct prepared_support *)),
-                      .data = data,
-                      .which = which,
-                      .count = count,
-                      .outputs = decoder_outputs(&model->decoder),
-                      .predictions = predictions,
-                      .first_overflow = SIZE_MAX};
-    bool ok = job.supports && check_request(&job) && run_job(&job);
-    free(job.supports);
-    return ok &&
-           (job.first_overflow == SIZE_MAX ||
-            fail_at_row(context, data, job.first_overflow,
-                        "the kernel overflows on this row; scale it as the training data was"));
+    return predict_heads(context, &model, 1, data, (struct row_list){which, count}, &predictions);
+}
+
+bool model_predict_ahead(csvm_context *context, const csvm_model *model, const csvm_data *data,
+                         struct row_list rows, const csvm_predictions *predictions)
+{
+    const csvm_model *const *heads =
+        model->horizons ? (const csvm_model *const *)model->horizons : &model;
+    size_t together = model->fits_turns ? model->horizon_count : 1;
+    for (size_t h = 0; h < model->horizon_count && context_ok(context); h += together)
+        predict_heads(context, heads + h, together, data, rows, predictions + h);
+    return context_ok(context);
 }

@@ -9,4 +9,8 @@
 bool model_predict(csvm_context *context, const csvm_model *model, const csvm_data *data,
                    const uint32_t *which, size_t count, csvm_predictions predictions);
 
+/* The same at every horizon, each with its own predictions. */
+bool model_predict_ahead(csvm_context *context, const csvm_model *model, const csvm_data *data,
+                         struct row_list rows, const csvm_predictions *predictions);
+
 #endif

@@ -19,6 +19,8 @@ bool decoder_is_calibrated(const struct model_decoder *decoder)
         return decoder->density_marks != NULL;
     case BY_LAPLACE_SCALE:
         return decoder->sigmoid_a != NULL;
+    case BY_PROJECTION:
+        return decoder->density != NULL;
     default:
         return decoder->softmax != NULL;
     }

@@ -1,4 +1,6 @@
 #include "model/ring.h"
+#include "data/columns.h"
+#include "model/codes.h"
 
 #include <math.h>
 
@@ -29,6 +31,14 @@ double ring_angle(const csvm_ring *ring, double place)
         return place;
     double angle = place * ring->period / ring->size + ring->offset;
     return angle - ring->period * floor((angle - ring->least_angle) / ring->period);
+}
+
+double ring_direction(const csvm_ring *ring, double label)
+{
+    double place = ring->period > 0 ? wrapped_angle(label - ring->offset, ring->period) *
+                                          ring->size / ring->period
+                                    : ring_place(ring, label);
+    return direction_of_place(ring->size, place);
 }
 
 double ring_arc(const csvm_ring *ring, double angle, double other)

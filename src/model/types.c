@@ -26,6 +26,7 @@ static const struct {
     [CSVM_ONE_VS_ALL] = {"one_vs_all", &CLASS_VALUES, BINARY_PROBLEMS, CLASSIFIER | CSVM_IS_ADDED},
     [CSVM_CIRCULAR_SVR] = {"circular_svr", &PLANE_POINT, PROBLEMS_ON_ALL_ROWS,
                            ON_RING | CSVM_USES_EPSILON},
+    [CSVM_LEAST_SQUARES] = {"least_squares", &MOMENTS, ONE_LINEAR_SYSTEM, ON_RING},
 };
 
 const char *type_name(int type)

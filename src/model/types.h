@@ -10,7 +10,14 @@
 enum { MOST_CLASSES = 4096 };
 
 /* How a type's problems are posed. learn/learner.c has a row for each. */
-enum trainer { BINARY_PROBLEMS, PROBLEMS_ON_ALL_ROWS, ALL_LINES, ADJACENT_LINES, TRAINERS };
+enum trainer {
+    BINARY_PROBLEMS,
+    PROBLEMS_ON_ALL_ROWS,
+    ALL_LINES,
+    ADJACENT_LINES,
+    ONE_LINEAR_SYSTEM,
+    TRAINERS
+};
 
 /* As in model files. NULL for a number that is no type. */
 const char *type_name(int type);

@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "data/columns.h"
 #include "model/codes.h"
-#include "model/types.h"
+#include "select/scores.h"
 
 /* Constant angles are tried every quarter of a degree. */
 enum { ANGLE_BINS = 1440 };
@@ -29,10 +29,7 @@ csvm_baselines *baselines_new(csvm_context *context, csvm_type type, const csvm_
         return NULL;
     baselines->ring = *ring;
     baselines->bin_count = ring->period > 0 ? ANGLE_BINS : (size_t)ring->size;
-    baselines->metric = ring->period > 0                     ? CSVM_ANGULAR_ERROR
-                        : ring->size > 0                     ? CSVM_CIRCULAR_MAE
-                        : type_has(type, CSVM_IS_REGRESSION) ? CSVM_SQUARED_ERROR
-                                                             : CSVM_ACCURACY;
+    baselines->metric = usual_score(type, ring);
     return baselines;
 }
 

@@ -5,66 +5,23 @@
 
 #include "model/predict.h"
 #include "model/probability.h"
+#include "select/arc_fit.h"
+#include "select/density_fit.h"
 #include "select/fold_rules.h"
+#include "select/platt.h"
 #include "select/sample.h"
 #include "select/softmax_fit.h"
 
 enum { MARKS_PER_SIGN = DENSITY_MARKS / 2 };
 
-/* Each row's outputs from a model that did not train on it. */
-struct held_out {
-    const csvm_model *whole; /* whose layout they have */
-    struct folds folds;
-    struct row_list list;
-    double *values, *weights; /* in the list's order; 0 where a fold had nothing to learn from */
-    struct pool storage;
-};
-
-/* A fold of one against all may lack some classes, which are then the constant -1. */
-static bool keep_values(void *user, struct fitted *fitted)
-{
-    const struct held_out *set = user;
-    const csvm_model *model = fitted->model;
-    const struct model_decoder *own = &model->decoder;
-    size_t outputs = output_count(own->type, set->whole->decoder.class_count);
-    size_t own_outputs = decoder_outputs(own);
-    bool is_by_class = model->labels && !type_has(own->type, CSVM_IS_CIRCULAR);
-    for (size_t k = 0; k < outputs; k++) {
-        double *to = set->values + set->folds.starts[fitted->number] * outputs + k;
-        size_t which = is_by_class ? model_class_of(model, set->whole->labels[k]) : k;
-        for (size_t i = 0; i < fitted->test.count; i++) {
-            const double *values = fitted->held_out.values + i * own_outputs;
-            to[i * outputs] = !is_by_class               ? values[k]
-                              : which < own->class_count ? class_value(own, values, which)
-                                                         : -1;
-        }
-    }
-    return true;
-}
-
-/* Free the set's storage even if this fails. */
-static bool hold_out(const struct learner *learner, struct row_list rows, size_t folds,
-                     struct random *random, struct held_out *set)
-{
-    csvm_context *context = learner->context;
-    size_t outputs = decoder_outputs(&set->whole->decoder);
-    if (!calibration_folds(learner, rows, folds, random, &set->storage, &set->folds))
-        return false;
-    set->list = folds_tested(&set->folds);
-    set->values = pool_take_zeroed(context, &set->storage, rows.count * outputs, sizeof(double));
-    set->weights = relative_weights(context, &set->storage, learner->training->data, set->list);
-    return context_ok(context) &&
-           fit_folds(learner, &set->folds, 1, set->folds.count,
-                     (struct split_plan){keep_values, set, .wants_values = true});
-}
-
-static double mean_up_to(const struct held_out *set, double limit)
+static double mean_up_to(const struct labelled_rows *rows, double limit)
 {
     double sum = 0;
     double weight = 0;
-    for (size_t i = 0; i < set->list.count; i++) {
-        sum += set->values[i] <= limit ? set->weights[i] * set->values[i] : 0;
-        weight += set->values[i] <= limit ? set->weights[i] : 0;
+    for (size_t i = 0; i < rows->count; i++) {
+        double size = fabs(rows->truth[i] - rows->values[i]);
+        sum += size <= limit ? rows->weights[i] * size : 0;
+        weight += size <= limit ? rows->weights[i] : 0;
     }
     return sum / weight;
 }
@@ -83,27 +40,18 @@ static bool check_folds(const struct learner *learner, const struct folds *folds
 
 /* The scale of a Laplace distribution of the held-out residuals, less those beyond five of its
  * standard deviations. */
-static bool calibrate_regression(const struct learner *learner, struct row_list rows,
-                                 struct random *random, csvm_model *model)
+static bool fit_laplace_scale(const struct learner *learner, const struct labelled_rows *rows,
+                              csvm_model *model)
 {
-    struct held_out set = {model};
-    double *scale = pool_take(learner->context, &model->storage, 1, sizeof *scale);
-    bool ok = scale &&
-              hold_out(learner, rows, smaller(CALIBRATION_FOLDS, rows.count), random, &set) &&
-              check_folds(learner, &set.folds);
-    if (ok) {
-        for (size_t i = 0; i < rows.count; i++)
-            set.values[i] = fabs(learner->training->data->labels[set.list.rows[i]] - set.values[i]);
-        *scale = mean_up_to(&set, 5 * M_SQRT2 * mean_up_to(&set, INFINITY));
-        model->decoder.sigmoid_a = scale;
-    }
-    if (ok && learner->log)
+    double scale = mean_up_to(rows, 5 * M_SQRT2 * mean_up_to(rows, INFINITY));
+    model->decoder.sigmoid_a =
+        pool_copy(learner->context, &model->storage, &scale, 1, sizeof scale);
+    if (learner->log)
         text_format(learner->log,
                     "Prob. model for test data: target value = predicted value + z,\n"
                     "z: Laplace distribution e^(-|z|/sigma)/(2sigma),sigma= %g\n",
-                    *scale);
-    pool_free(&set.storage);
-    return ok;
+                    scale);
+    return context_ok(learner->context);
 }
 
 /* Edge 5 is 0, and the others cut the sorted values of each sign into fifths. */
@@ -141,9 +89,8 @@ static void mark_density(csvm_context *context, const struct ranked *ranked, siz
 }
 
 static bool calibrate_novelty(const struct learner *learner, struct row_list rows,
-                              struct random *random, csvm_model *model)
+                              csvm_model *model)
 {
-    (void)random;
     csvm_context *context = learner->context;
     const csvm_data *data = learner->training->data;
     struct pool pool = {0};
@@ -159,22 +106,104 @@ static bool calibrate_novelty(const struct learner *learner, struct row_list row
     return context_ok(context);
 }
 
-static bool calibrate_softmax(const struct learner *learner, struct row_list rows,
-                              struct random *random, csvm_model *model)
+/* The rows of one pair of classes, as Platt's fit takes them. */
+struct pair_sample {
+    double *values, *weights;
+    bool *positive;
+    size_t *classes; /* the model's, for every row */
+};
+
+static struct parameters fit_pair(const struct labelled_rows *rows,
+                                  const struct model_decoder *decoder,
+                                  const struct pair_sample *sample, size_t first, size_t second)
 {
-    struct held_out set = {model};
-    bool ok = hold_out(learner, rows, CALIBRATION_FOLDS, random, &set) &&
-              fit_softmax(learner, set.list, set.values, set.weights, model);
-    pool_free(&set.storage);
+    size_t outputs = decoder_outputs(decoder);
+    size_t count = 0;
+    size_t positives = 0;
+    for (size_t i = 0; i < rows->count; i++) {
+        if (sample->classes[i] != first && sample->classes[i] != second)
+            continue;
+        sample->values[count] =
+            rows->values[i * outputs + pair_output(decoder->class_count, first, second)];
+        sample->weights[count] = rows->weights[i];
+        positives += sample->positive[count++] = sample->classes[i] == first;
+    }
+    if (positives == 0 || positives == count)
+        return (struct parameters){0, positives == 0 ? ABSENT_OFFSET : -ABSENT_OFFSET};
+    return fit_sigmoid(sample->values, sample->positive, sample->weights, count);
+}
+
+static bool fit_pair_sigmoids(const struct learner *learner, const struct labelled_rows *rows,
+                              csvm_model *model)
+{
+    csvm_context *context = learner->context;
+    const struct training *training = learner->training;
+    struct model_decoder *decoder = &model->decoder;
+    struct pool pool = {0};
+    struct pair_sample sample = {pool_take(context, &pool, rows->count, sizeof(double)),
+                                 pool_take(context, &pool, rows->count, sizeof(double)),
+                                 pool_take(context, &pool, rows->count, sizeof(bool)),
+                                 pool_take(context, &pool, rows->count, sizeof(size_t))};
+    decoder->sigmoid_a =
+        pool_take(context, &model->storage, decoder_outputs(decoder), sizeof(double));
+    decoder->sigmoid_b =
+        pool_take(context, &model->storage, decoder_outputs(decoder), sizeof(double));
+    for (size_t i = 0; context_ok(context) && i < rows->count; i++)
+        sample.classes[i] =
+            model_class_of(model, training->class_labels[training->class_of_row[rows->rows[i]]]);
+    for (size_t first = 0, pair = 0; context_ok(context) && first < decoder->class_count; first++) {
+        for (size_t second = first + 1; second < decoder->class_count; second++, pair++) {
+            struct parameters sigmoid = fit_pair(rows, decoder, &sample, first, second);
+            decoder->sigmoid_a[pair] = sigmoid.a;
+            decoder->sigmoid_b[pair] = sigmoid.b;
+        }
+    }
+    pool_free(&pool);
+    return context_ok(context);
+}
+
+bool calibrate_on(const struct learner *learner, const struct held_out *set, csvm_model *model)
+{
+    static bool (*const FITS[CALIBRATIONS])(const struct learner *, const struct labelled_rows *,
+                                            csvm_model *) = {[BY_PAIR_SIGMOIDS] = fit_pair_sigmoids,
+                                                             [BY_LAPLACE_SCALE] = fit_laplace_scale,
+                                                             [BY_SOFTMAX] = fit_softmax,
+                                                             [BY_PROJECTION] = fit_density};
+    csvm_type type = model->decoder.type;
+    bool ok = true;
+    for (size_t h = 0; ok && h < model->horizon_count; h++) {
+        csvm_model *horizon = model_at_horizon(model, h);
+        struct pool pool = {0};
+        struct labelled_rows rows;
+        ok = held_out_at(learner, set, h, &pool, &rows) &&
+             FITS[outputs_of(type)->calibration](learner, &rows, horizon) &&
+             (model->ring.size == 0 || !type_has(type, CSVM_IS_ADDED) ||
+              fit_arcs(learner, &rows, horizon));
+        pool_free(&pool);
+    }
     return ok;
 }
 
+/* LIBSVM draws folds for each pair of classes, but widths are learned from all the classes. */
 bool calibrate(const struct learner *learner, struct row_list rows, struct random *random,
                csvm_model *model)
 {
-    static calibrator *const CALIBRATORS[CALIBRATIONS] = {[BY_PAIR_SIGMOIDS] = calibrate_pairs,
-                                                          [BY_DENSITY_MARKS] = calibrate_novelty,
-                                                          [BY_LAPLACE_SCALE] = calibrate_regression,
-                                                          [BY_SOFTMAX] = calibrate_softmax};
-    return CALIBRATORS[outputs_of(model->decoder.type)->calibration](learner, rows, random, model);
+    enum calibration kind = outputs_of(model->decoder.type)->calibration;
+    if (kind == BY_DENSITY_MARKS)
+        return calibrate_novelty(learner, rows, model);
+    if (kind == BY_PAIR_SIGMOIDS && learner->options->width_rounds == 0)
+        return calibrate_pairs(learner, rows, random, model);
+    struct held_out set = {model, .fold_count = kind == BY_LAPLACE_SCALE
+                                                    ? smaller(CALIBRATION_FOLDS, rows.count)
+                                                    : CALIBRATION_FOLDS};
+    bool ok =
+        kind == BY_SOFTMAX || kind == BY_LAPLACE_SCALE
+            ? calibration_folds(learner, rows, set.fold_count, random, &set.storage, &set.folds)
+            : validation_folds(learner, rows, set.fold_count, &set.storage, &set.folds);
+    if (ok)
+        set.fold_count = set.folds.count;
+    ok = ok && (kind != BY_LAPLACE_SCALE || check_folds(learner, &set.folds)) &&
+         hold_out(learner, &set) && calibrate_on(learner, &set, model);
+    pool_free(&set.storage);
+    return ok;
 }

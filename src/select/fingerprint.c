@@ -44,9 +44,9 @@ static void mix_list(uint64_t *hash, struct row_list list)
 
 static void mix_options(uint64_t *hash, const csvm_grid *grid)
 {
-    static const csvm_option OPTIONS[] = {CSVM_KERNEL,      CSVM_DEGREE,    CSVM_COEF0, CSVM_NU,
-                                          CSVM_PROBABILITY, CSVM_TOLERANCE, CSVM_SCALE, CSVM_SEED,
-                                          CSVM_STEP_LIMIT,  CSVM_GAP};
+    static const csvm_option OPTIONS[] = {
+        CSVM_KERNEL, CSVM_DEGREE, CSVM_COEF0,      CSVM_NU,  CSVM_PROBABILITY,  CSVM_TOLERANCE,
+        CSVM_SCALE,  CSVM_SEED,   CSVM_STEP_LIMIT, CSVM_GAP, CSVM_WIDTH_ROUNDS, CSVM_REGION_ROWS};
     for (size_t i = 0; i < sizeof OPTIONS / sizeof *OPTIONS; i++)
         mix(hash, options_get(&grid->options, OPTIONS[i]));
     for (size_t axis = CSVM_AXIS_COST; axis < CSVM_AXES; axis++)

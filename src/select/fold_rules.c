@@ -146,7 +146,7 @@ static bool cut_contiguous(const struct learner *learner, struct row_list list, 
 static bool is_told_to_shuffle(const csvm_options *options)
 {
     return options->folds == CSVM_SHUFFLED_FOLDS ||
-           (options->folds == CSVM_USUAL_FOLDS && options->has_seed);
+           (options->folds == CSVM_USUAL_FOLDS && option_is_given(options, CSVM_SEED));
 }
 
 /* Rows whose labels lie ahead of them are never shuffled, since they would see the test rows. */
@@ -173,8 +173,22 @@ static bool shuffles(const struct learner *learner)
     const csvm_options *options = learner->options;
     if (options->folds != CSVM_USUAL_FOLDS)
         return options->folds == CSVM_SHUFFLED_FOLDS;
-    return options->has_seed || !(is_table(learner->training->data->columns) ||
-                                  type_has(options->type, CSVM_IS_CIRCULAR));
+    return option_is_given(options, CSVM_SEED) || !(is_table(learner->training->data->columns) ||
+                                                    type_has(options->type, CSVM_IS_CIRCULAR));
+}
+
+bool validation_folds(const struct learner *learner, struct row_list list, size_t count,
+                      struct pool *pool, struct folds *folds)
+{
+    struct random random = random_seeded(learner->options->seed);
+    if (cuts_by_time(learner))
+        return cut_times(learner, list, count, false, pool, folds);
+    if (count_groups(learner, list) > 1)
+        return cut_groups(learner, list, count, &random, pool, folds);
+    if (!shuffles(learner))
+        return cut_contiguous(learner, list, count, pool, folds);
+    return folds_cut(learner->context, learner->training, list, count, ALL_TOGETHER, &random, pool,
+                     folds);
 }
 
 bool calibration_folds(const struct learner *learner, struct row_list list, size_t count,
@@ -267,13 +281,9 @@ static bool cut_folds(const struct learner *learner, size_t count, struct random
                      random, pool, folds);
 }
 
-bool choose_folds(const struct learner *learner, size_t count, struct random *random,
-                  struct pool *pool, struct folds *folds)
+static bool check_folds(const struct learner *learner, const struct folds *folds)
 {
     const csvm_data *data = learner->training->data;
-    if (!(data->split_count > 0 ? take_splits(learner, pool, folds)
-                                : cut_folds(learner, count, random, pool, folds)))
-        return false;
     bool is_usable = folds_tested(folds).count > 0;
     for (size_t fold = 0; fold < folds->count; fold++) {
         struct training_runs runs = fold_training_runs(folds, fold);
@@ -285,4 +295,31 @@ bool choose_folds(const struct learner *learner, size_t count, struct random *ra
                                               : "in each class";
     return is_usable || fail_about(learner->context, CSVM_BAD_INPUT, CSVM_TOO_FEW_ROWS, NULL,
                                    "%s: too few rows %s to cross-validate", data_name(data), where);
+}
+
+bool choose_folds(const struct learner *learner, size_t count, struct random *random,
+                  struct pool *pool, struct folds *folds)
+{
+    const csvm_data *data = learner->training->data;
+    if (!(data->split_count > 0 ? take_splits(learner, pool, folds)
+                                : cut_folds(learner, count, random, pool, folds)))
+        return false;
+    return check_folds(learner, folds);
+}
+
+bool automatic_folds(const struct learner *learner, struct random *random, struct pool *pool,
+                     struct folds *folds)
+{
+    const csvm_options *options = learner->options;
+    const csvm_data *data = learner->training->data;
+    struct row_list all = learner->training->present;
+    if (data->split_count > 0 || option_is_given(options, CSVM_AUTO_FOLDS) ||
+        options->folds == CSVM_FORWARD_FOLDS)
+        return choose_folds(learner, options->auto_folds, random, pool, folds);
+    if (all.count < options->auto_folds)
+        return fail_about(learner->context, CSVM_BAD_INPUT, CSVM_TOO_FEW_ROWS, NULL,
+                          "%s: {auto} needs at least %zu rows", data_name(data),
+                          options->auto_folds);
+    return validation_folds(learner, all, options->auto_folds, pool, folds) &&
+           check_folds(learner, folds);
 }

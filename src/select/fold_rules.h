@@ -15,4 +15,13 @@ bool choose_folds(const struct learner *learner, size_t count, struct random *ra
 bool calibration_folds(const struct learner *learner, struct row_list list, size_t count,
                        struct random *random, struct pool *pool, struct folds *folds);
 
+/* The same, but cut as a cross-validation's are, and never class by class as LIBSVM's calibration
+ * is. */
+bool validation_folds(const struct learner *learner, struct row_list list, size_t count,
+                      struct pool *pool, struct folds *folds);
+
+/* For the score of --auto: those of all the rows, unless the user has asked for others. */
+bool automatic_folds(const struct learner *learner, struct random *random, struct pool *pool,
+                     struct folds *folds);
+
 #endif

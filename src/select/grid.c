@@ -5,6 +5,7 @@
 #include "base/number.h"
 #include "base/parallel.h"
 #include "learn/class_log.h"
+#include "learn/horizons.h"
 #include "learn/ring_choice.h"
 #include "select/fold_rules.h"
 #include "select/scores.h"
@@ -147,14 +148,6 @@ static bool open_spaces(csvm_context *context, csvm_grid *grid)
     return context_ok(context);
 }
 
-static csvm_score usual_metric(const csvm_grid *grid)
-{
-    const csvm_ring *ring = &grid->training.ring;
-    if (ring->size > 0)
-        return ring->period > 0 ? CSVM_ANGULAR_ERROR : CSVM_CIRCULAR_MAE;
-    return type_has(grid->options.type, CSVM_IS_REGRESSION) ? CSVM_SQUARED_ERROR : CSVM_ACCURACY;
-}
-
 static bool open_grid(csvm_context *context, csvm_grid *grid, const csvm_data *data, size_t folds,
                       const csvm_axis_values *axes)
 {
@@ -165,7 +158,8 @@ static bool open_grid(csvm_context *context, csvm_grid *grid, const csvm_data *d
                                       grid->options.weight_count, sizeof *grid->options.weights);
     if (!grid->options.weights || !take_axes(context, grid, axes, most_folds, pool) ||
         !build_path(context, grid, pool) || !choose_leading_type(context, grid) ||
-        !training_open(context, &grid->training, data, &grid->options) ||
+        !data_at_horizon(context, pool, data, data_horizons(data) / 2, THAT_HORIZON, &grid->data) ||
+        !training_open(context, &grid->training, &grid->data, &grid->options) ||
         !announce_classes(context, &grid->training, &grid->options) ||
         !check_each_type(context, grid) ||
         !choose_folds(&grid->learner, folds, &grid->random, pool, &grid->folds) ||
@@ -173,7 +167,7 @@ static bool open_grid(csvm_context *context, csvm_grid *grid, const csvm_data *d
         !open_spaces(context, grid))
         return false;
     size_t chains = grid_chain_count(grid);
-    grid->metric = usual_metric(grid);
+    grid->metric = usual_score(grid->options.type, &grid->training.ring);
     grid->results =
         pool_take(context, pool, chains * grid->path.count, RESULT_SIZE * sizeof(double));
     grid->is_done = pool_take_zeroed(context, pool, chains, sizeof *grid->is_done);

@@ -13,6 +13,7 @@ enum { RESULT_SUM, RESULT_WEIGHT, RESULT_STATE, RESULT_SIZE };
 struct csvm_grid {
     size_t threads;
     csvm_options options;
+    csvm_data data; /* a forecast's is at its middle horizon */
     struct training training;
     struct learner learner; /* of the grid's own context, options and training */
     /* One kernel space for all the folds; or one for each, if they are few enough to keep. */

@@ -6,27 +6,34 @@
 #include "model/predict.h"
 #include "select/calibration.h"
 #include "select/fold_rules.h"
-#include "select/scores.h"
 
-/* What the learner of a whole call points to. */
-struct job {
-    struct learner learner;
-    struct training training;
-    struct trouble trouble;
-    struct text log;
-};
+size_t job_count(const csvm_data *data, csvm_type type)
+{
+    return type_name((int)type) && type_joins_horizons(type) ? 1 : data_horizons(data);
+}
 
-/* Close the job even if this fails. */
-static bool open_job(struct job *job, csvm_context *context, const csvm_data *data,
-                     const csvm_options *options)
+bool job_open(struct job *job, csvm_context *context, const csvm_data *data,
+              const csvm_options *options, size_t horizon, enum horizon_scope scope)
 {
     *job = (struct job){
         {context, options, &job->training, .trouble = &job->trouble, .share = 1, .log = &job->log}};
-    return training_open(context, &job->training, data, options) &&
-           announce_classes(context, &job->training, options);
+    return data_at_horizon(context, &job->storage, data, horizon, scope, &job->data) &&
+           training_open(context, &job->training, &job->data, options);
 }
 
-static bool close_job(struct job *job)
+bool job_open_next(struct job *job, csvm_context *context, const csvm_data *data,
+                   csvm_options *options, size_t number)
+{
+    size_t count = job_count(data, options->type);
+    if (!job_open(job, context, data, options, number, count == 1 ? ALL_HORIZONS : THAT_HORIZON))
+        return false;
+    job->learner.share /= (double)count;
+    if (count > 1 && job->training.ring.size > 0)
+        options_fix_ring(options, &job->training.ring);
+    return number > 0 || announce_classes(context, &job->training, options);
+}
+
+bool job_close(struct job *job)
 {
     csvm_context *context = job->learner.context;
     if (context_ok(context) && text_check(context, &job->log)) {
@@ -35,6 +42,7 @@ static bool close_job(struct job *job)
     }
     text_free(&job->log);
     training_close(&job->training);
+    pool_free(&job->storage);
     return context_ok(context);
 }
 
@@ -43,57 +51,75 @@ struct keeper {
     csvm_model *model;
 };
 
-/* The transform goes with its kernel space, so the model takes a copy, and its rows as they read.
- */
+/* The transform and widths go with their kernel space, so the model takes a copy, and its rows as
+ * they read. */
 static bool keep_model(void *user, struct fitted *fitted)
 {
     struct keeper *keeper = user;
     csvm_context *context = fitted->context;
     csvm_model *model = keeper->model = fitted->model;
     fitted->model = NULL;
-    if (keeper->columns &&
-        !(model->columns = columns_copy(context, &model->storage, keeper->columns)))
-        return false;
-    if (!model->transform)
-        return true;
-    model->transform = transform_copy(context, &model->storage, model->transform);
-    return model->transform && model_own_centres(context, model);
+    if (keeper->columns)
+        model->columns = columns_copy(context, &model->storage, keeper->columns);
+    if (model->transform)
+        model->transform = transform_copy(context, &model->storage, model->transform);
+    return context_ok(context) &&
+           (!(model->transform || model->members->widths) || model_own_centres(context, model)) &&
+           model_share_members(context, model);
+}
+
+csvm_model *job_train(const struct learner *learner, struct random *random)
+{
+    struct keeper keeper = {learner->training->data->columns};
+    struct split_plan plan = {keep_model, &keeper, .calibrate = random ? calibrate : NULL,
+                              .random = random, .cache_share = 1};
+    struct learner whole = *learner;
+    whole.keeps_absent_classes = true;
+    if (fit_split(whole, (struct split){.train = learner->training->present}, 0, &plan))
+        return keeper.model;
+    model_free(keeper.model);
+    return NULL;
 }
 
 csvm_model *train_model(csvm_context *context, const csvm_data *data, const csvm_options *options,
                         struct random *random)
 {
-    struct job job;
-    struct keeper keeper = {data->columns};
-    struct split_plan plan = {keep_model, &keeper,
-                              .calibrate = options->probability ? calibrate : NULL,
-                              .random = random, .cache_share = 1};
-    if (open_job(&job, context, data, options)) {
-        job.learner.keeps_absent_classes = true;
-        fit_split(job.learner, (struct split){.train = job.training.present}, 0, &plan);
+    csvm_options shared = *options;
+    csvm_model *model = NULL;
+    for (size_t number = 0; number < job_count(data, options->type) && context_ok(context);
+         number++) {
+        struct job job;
+        csvm_model *trained = job_open_next(&job, context, data, &shared, number)
+                                  ? job_train(&job.learner, options->probability ? random : NULL)
+                                  : NULL;
+        if (number == 0)
+            model = trained;
+        else
+            model_add_horizon(context, model, trained);
+        job_close(&job);
     }
-    if (close_job(&job))
-        return keeper.model;
-    model_free(keeper.model);
+    if (context_ok(context))
+        return model;
+    model_free(model);
     return NULL;
 }
 
 /* Predictions are kept in the folds' order and scored afterwards, so the threads change no sum. */
 struct validation {
     const struct training *training;
+    struct horizon_summary *horizons; /* the job's */
+    size_t horizon_count;
     struct folds folds;
-    csvm_predictions held_out;
-    double *labels; /* the caller's, or NULL */
-    struct pool storage;
+    csvm_predictions held_out; /* horizon after horizon */
 };
 
-/* Absent rows are not scored, but a caller who asks for every row's prediction gets theirs too. */
+/* Absent rows are not scored, but they get a prediction too. */
 static bool predict_absent_rows(const struct validation *validation, const struct fitted *fitted)
 {
     struct row_list absent = validation->training->absent;
     size_t first = fitted->number * absent.count / validation->folds.count;
     size_t count = (fitted->number + 1) * absent.count / validation->folds.count - first;
-    if (count == 0 || !validation->labels)
+    if (count == 0 || validation->horizons->ahead)
         return true;
     struct pool pool = {0};
     double *labels = pool_take(fitted->context, &pool, count, sizeof *labels);
@@ -101,7 +127,7 @@ static bool predict_absent_rows(const struct validation *validation, const struc
         labels && model_predict(fitted->context, fitted->model, validation->training->data,
                                 absent.rows + first, count, (csvm_predictions){.labels = labels});
     for (size_t i = 0; ok && i < count; i++)
-        validation->labels[absent.rows[first + i]] = labels[i];
+        validation->horizons->held_out[absent.rows[first + i]] = labels[i];
     pool_free(&pool);
     return ok;
 }
@@ -109,28 +135,29 @@ static bool predict_absent_rows(const struct validation *validation, const struc
 static bool keep_predictions(void *user, struct fitted *fitted)
 {
     const struct validation *validation = user;
-    size_t first = validation->folds.starts[fitted->number];
-    for (size_t i = 0; i < fitted->test.count; i++) {
-        validation->held_out.labels[first + i] = fitted->held_out.labels[i];
-        if (validation->held_out.angles)
-            validation->held_out.angles[first + i] = fitted->held_out.angles[i];
+    size_t count = fitted->test.count;
+    for (size_t h = 0; h < validation->horizon_count; h++) {
+        size_t first =
+            h * folds_tested(&validation->folds).count + validation->folds.starts[fitted->number];
+        for (size_t i = 0; i < count; i++) {
+            validation->held_out.labels[first + i] = fitted->held_out.labels[h * count + i];
+            if (validation->held_out.angles)
+                validation->held_out.angles[first + i] = fitted->held_out.angles[h * count + i];
+        }
     }
     return predict_absent_rows(validation, fitted);
 }
 
-static bool validate(struct learner learner, struct validation *validation, struct random *random)
+static bool validate(struct job *job, struct validation *validation, struct random *random)
 {
+    struct learner learner = job->learner;
     csvm_context *context = learner.context;
-    const struct training *training = learner.training;
-    size_t tested = folds_tested(&validation->folds).count;
-    validation->held_out.labels = pool_take(context, &validation->storage, tested, sizeof(double));
-    if (training->ring.period > 0)
-        validation->held_out.angles =
-            pool_take(context, &validation->storage, tested, sizeof(double));
-    for (size_t row = 0; validation->labels && row < training->data->count; row++)
-        validation->labels[row] = NAN;
+    size_t tested = validation->horizon_count * folds_tested(&validation->folds).count;
+    validation->held_out.labels = pool_take(context, &job->storage, tested, sizeof(double));
+    if (job->training.ring.period > 0)
+        validation->held_out.angles = pool_take(context, &job->storage, tested, sizeof(double));
     struct kernel_space shared = {0};
-    if (!space_depends_on_rows(&learner) && space_open(&shared, &learner, training->present, 1))
+    if (!space_depends_on_rows(&learner) && space_open(&shared, &learner, job->training.present, 1))
         learner.space = &shared;
     struct split_plan plan = {keep_predictions, validation, .random = random,
                               .calibrate = calibrates_folds(learner.options) ? calibrate : NULL};
@@ -140,32 +167,36 @@ static bool validate(struct learner learner, struct validation *validation, stru
     return ok;
 }
 
-static void report(const struct validation *validation, csvm_scores *scores)
+static void report(const struct job *job, const struct validation *validation)
 {
-    const csvm_data *data = validation->training->data;
     struct row_list tested = folds_tested(&validation->folds);
-    for (size_t i = 0; i < tested.count; i++) {
-        size_t row = tested.rows[i];
-        if (validation->labels)
-            validation->labels[row] = validation->held_out.labels[i];
-        if (scores)
-            scores_add(scores, data->labels[row], data_weight(data, row), &validation->held_out, i);
-    }
+    for (size_t h = 0;
+         h < validation->horizon_count && summary_start(&job->learner, &validation->horizons[h]);
+         h++)
+        for (size_t i = 0; i < tested.count; i++)
+            summary_add(&validation->horizons[h], &job->data, tested.rows[i],
+                        later_label(&job->data, tested.rows[i], h), &validation->held_out,
+                        h * tested.count + i);
 }
 
-bool cross_validate(csvm_context *context, const csvm_data *data, const csvm_options *options,
-                    size_t fold_count, struct random *random, double *labels, csvm_scores **scores)
+csvm_summary *cross_validate(csvm_context *context, const csvm_data *data,
+                             const csvm_options *options, size_t fold_count, struct random *random)
 {
-    struct job job;
-    struct validation validation = {&job.training};
-    validation.labels = labels;
-    if (open_job(&job, context, data, options) &&
-        choose_folds(&job.learner, fold_count, random, &validation.storage, &validation.folds) &&
-        validate(job.learner, &validation, random)) {
-        if (scores)
-            *scores = scores_new(context, options->type, &job.training.ring);
-        report(&validation, scores ? *scores : NULL);
+    csvm_options shared = *options;
+    csvm_summary *summary = summary_new(context, data);
+    size_t jobs = job_count(data, options->type);
+    for (size_t number = 0; summary && number < jobs && context_ok(context); number++) {
+        struct job job;
+        struct validation validation = {&job.training, summary->horizons + number,
+                                        summary->horizon_count / jobs};
+        if (job_open_next(&job, context, data, &shared, number) &&
+            choose_folds(&job.learner, fold_count, random, &job.storage, &validation.folds) &&
+            validate(&job, &validation, random))
+            report(&job, &validation);
+        job_close(&job);
     }
-    pool_free(&validation.storage);
-    return close_job(&job);
+    if (context_ok(context))
+        return summary;
+    summary_free(summary);
+    return NULL;
 }

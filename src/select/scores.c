@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "data/columns.h"
 #include "model/codes.h"
 
 enum need { NO_NEED, NEEDS_CLASSES, NEEDS_NUMBERS, NEEDS_RING, NEEDS_PERIOD };
@@ -43,6 +44,13 @@ bool score_applies(csvm_score score, csvm_type type, const csvm_ring *ring)
                      [NEEDS_RING] = ring->size > 0,
                      [NEEDS_PERIOD] = ring->period > 0};
     return is_met[SCORES[score].need];
+}
+
+csvm_score usual_score(csvm_type type, const csvm_ring *ring)
+{
+    if (ring->size > 0)
+        return ring->period > 0 ? CSVM_ANGULAR_ERROR : CSVM_CIRCULAR_MAE;
+    return type_has(type, CSVM_IS_REGRESSION) ? CSVM_SQUARED_ERROR : CSVM_ACCURACY;
 }
 
 void scores_clear(csvm_scores *scores, csvm_type type, const csvm_ring *ring)
@@ -120,9 +128,17 @@ static double circular_crps(const csvm_scores *scores, const double *probabiliti
     return error - step_of(ring) * spread / 2;
 }
 
-static void add_arc(csvm_scores *scores, int place, const double *ends, double weight)
+static void add_arc(csvm_scores *scores, double truth, const double *ends, double weight)
 {
     const csvm_ring *ring = &scores->ring;
+    if (ring->is_continuous) {
+        double width = wrapped_angle(ends[1] - ends[0], ring->period);
+        add(scores, CSVM_ARC_COVERAGE, wrapped_angle(truth - ends[0], ring->period) <= width,
+            weight);
+        add(scores, CSVM_ARC_WIDTH, width, weight);
+        return;
+    }
+    int place = ring_place(ring, truth);
     int first = ring_place(ring, ends[0]);
     int steps = (ring_place(ring, ends[1]) - first + ring->size) % ring->size;
     add(scores, CSVM_ARC_COVERAGE, (place - first + ring->size) % ring->size <= steps, weight);
@@ -158,7 +174,7 @@ static void add_on_ring(csvm_scores *scores, double truth, double weight,
             circular_crps(scores, predictions->probabilities + at * scores->class_count, truth),
             weight);
     if (predictions->arcs)
-        add_arc(scores, place, predictions->arcs + 2 * at, weight);
+        add_arc(scores, truth, predictions->arcs + 2 * at, weight);
 }
 
 void scores_add(csvm_scores *scores, double truth, double weight,

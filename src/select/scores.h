@@ -39,4 +39,7 @@ const char *score_name(csvm_score score);
 bool score_is_error(csvm_score score);
 bool score_applies(csvm_score score, csvm_type type, const csvm_ring *ring);
 
+/* What a search goes by, unless it is told otherwise. */
+csvm_score usual_score(csvm_type type, const csvm_ring *ring);
+
 #endif

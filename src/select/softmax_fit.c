@@ -2,12 +2,8 @@
 
 #include <math.h>
 
-#include "model/arcs.h"
 #include "model/softmax.h"
 #include "select/likelihood.h"
-#include "select/sample.h"
-
-static const double LEVEL_UNITS = 1e6; /* levels are rounded up to these, to keep the file short */
 
 struct sample {
     const csvm_model *model;
@@ -61,34 +57,6 @@ static struct expansion expand(const void *argument, struct parameters at)
     return sum;
 }
 
-static double arc_score(const struct sample *sample, size_t row)
-{
-    const csvm_model *model = sample->model;
-    size_t predicted = outputs_of(model->decoder.type)
-                           ->decode(&model->decoder, sample->values + row * sample->outputs);
-    evaluate_row(sample, row, model->decoder.softmax);
-    return arc_mass_before(model, sample->probabilities,
-                           ring_place(&model->ring, model->labels[predicted]),
-                           ring_place(&model->ring, model->labels[sample->truths[row]]));
-}
-
-/* The level for coverage q is the ceil(q (n + 1))-th smallest of the n scores, or else 1. */
-static void fit_arc_levels(csvm_context *context, struct pool *pool, const struct sample *sample,
-                           double *levels)
-{
-    double *scores = pool_take(context, pool, sample->count, sizeof *scores);
-    for (size_t row = 0; scores && row < sample->count; row++)
-        scores[row] = arc_score(sample, row);
-    const struct ranked *ranked =
-        scores ? rank_values(context, pool, scores, sample->weights, sample->count) : NULL;
-    for (size_t step = 1; ranked && step <= ARC_LEVELS; step++) {
-        size_t rank = pieces_of(step * (sample->count + 1), ARC_STEPS);
-        double score =
-            rank <= sample->count ? value_at_rank(ranked, sample->count, (double)rank - 1) : 1;
-        levels[step - 1] = fmin(ceil(score * LEVEL_UNITS) / LEVEL_UNITS, 1);
-    }
-}
-
 static void find_truths(const struct training *training, struct row_list list,
                         const struct sample *sample)
 {
@@ -99,32 +67,28 @@ static void find_truths(const struct training *training, struct row_list list,
         sample->truths[i] = in_model[training->class_of_row[list.rows[i]]];
 }
 
-bool fit_softmax(const struct learner *learner, struct row_list list, const double *values,
-                 const double *weights, csvm_model *model)
+bool fit_softmax(const struct learner *learner, const struct labelled_rows *rows, csvm_model *model)
 {
+    struct row_list list = {rows->rows, rows->count};
     csvm_context *context = learner->context;
     struct model_decoder *decoder = &model->decoder;
     size_t classes = decoder->class_count;
     struct pool pool = {0};
     struct sample sample = {
         .model = model,
-        .values = values,
-        .weights = weights,
+        .values = rows->values,
+        .weights = rows->weights,
         .count = list.count,
         .outputs = output_count(decoder->type, classes),
         .truths = pool_take(context, &pool, list.count, sizeof(uint32_t)),
         .terms = pool_take(context, &pool, SOFTMAX_PARAMETERS * classes, sizeof(double)),
         .probabilities = pool_take(context, &pool, classes, sizeof(double))};
     decoder->softmax = pool_take(context, &model->storage, SOFTMAX_PARAMETERS, sizeof(double));
-    if (model->ring.size > 0)
-        decoder->arc_levels = pool_take(context, &model->storage, ARC_LEVELS, sizeof(double));
     if (context_ok(context)) {
         find_truths(learner->training, list, &sample);
         struct parameters best = least_loss(expand, &sample, (struct parameters){0, 0});
         decoder->softmax[0] = best.a;
         decoder->softmax[1] = best.b;
-        if (decoder->arc_levels)
-            fit_arc_levels(context, &pool, &sample, decoder->arc_levels);
     }
     pool_free(&pool);
     return context_ok(context);

@@ -17,27 +17,45 @@ struct split_fit {
     struct random *random;  /* likewise */
 };
 
+static double *reserve(const struct fitted *fitted, struct pool *pool, size_t per_row)
+{
+    size_t count = fitted->model->horizon_count * fitted->test.count * per_row;
+    return per_row > 0 ? pool_take(fitted->context, pool, count, sizeof(double)) : NULL;
+}
+
+static double *skip(double *array, size_t count)
+{
+    return array ? array + count : NULL;
+}
+
 static bool predict_test_rows(const struct split_fit *fit, struct fitted *fitted, struct pool *pool)
 {
-    csvm_context *context = fitted->context;
     const csvm_model *model = fitted->model;
     size_t count = fitted->test.count;
-    csvm_predictions *to = &fitted->held_out;
+    size_t outputs = decoder_outputs(&model->decoder);
+    size_t classes = model->decoder.class_count;
+    csvm_predictions *all = &fitted->held_out;
     if (count == 0)
         return true;
     if (fit->plan->wants_values) {
-        to->values =
-            pool_take(context, pool, count * decoder_outputs(&model->decoder), sizeof(double));
+        all->values = pool_take(fitted->context, pool, model->horizon_count * count * outputs,
+                                sizeof(double));
     } else {
-        to->labels = pool_take(context, pool, count, sizeof(double));
-        if (model->ring.period > 0)
-            to->angles = pool_take(context, pool, count, sizeof(double));
-        if (decoder_has_probabilities(&model->decoder))
-            to->probabilities =
-                pool_take(context, pool, count * model->decoder.class_count, sizeof(double));
+        all->labels = reserve(fitted, pool, 1);
+        all->angles = reserve(fitted, pool, model->ring.period > 0);
+        all->probabilities =
+            reserve(fitted, pool, decoder_has_probabilities(&model->decoder) ? classes : 0);
     }
-    return context_ok(context) && model_predict(context, model, fit->learner.training->data,
-                                                fitted->test.rows, count, *to);
+    csvm_predictions *each = pool_take(fitted->context, pool, model->horizon_count, sizeof *each);
+    for (size_t h = 0; each && h < model->horizon_count; h++)
+        each[h] =
+            (csvm_predictions){.labels = skip(all->labels, h * count),
+                               .values = skip(all->values, h * count * outputs),
+                               .angles = skip(all->angles, h * count),
+                               .probabilities = skip(all->probabilities, h * count * classes)};
+    return context_ok(fitted->context) &&
+           model_predict_ahead(fitted->context, model, fit->learner.training->data, fitted->test,
+                               each);
 }
 
 static bool finish_model(void *user, size_t step, csvm_model *model)
@@ -66,6 +84,8 @@ static bool fit_calibrated(struct split_fit *fit, struct learner learner, struct
     fit->learner.options = learner.options = &options;
     fit->learner.share = (1 - SHARE_BEFORE_CALIBRATION) * share;
     fit->learner.keeps_absent_classes = false;
+    if (options.width_rounds > 0) /* widths that had seen a fold's labels would flatter it */
+        fit->learner.space = NULL;
     learner.share = SHARE_BEFORE_CALIBRATION * share;
     /* As in LIBSVM, a classifier's own lines come after those of its calibration. */
     if (log && type_has(options.type, CSVM_HAS_CLASSES))

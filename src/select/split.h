@@ -12,7 +12,7 @@ struct fitted {
     csvm_context *context;
     csvm_model *model; /* to keep it, set this to NULL */
     struct row_list test;
-    csvm_predictions held_out; /* of those rows */
+    csvm_predictions held_out; /* of those rows, horizon after horizon */
 };
 
 /* Adds probabilities to a model that the learner has trained on `rows`. */

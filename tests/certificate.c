@@ -333,6 +333,8 @@ void require_optimal(const struct sample *sample, const struct settings *setting
     case CSVM_NU_SVC:
         certify_pairs(&evidence);
         break;
+    case CSVM_LEAST_SQUARES: /* has no constraints, and its own tests */
+        ck_abort();
     case CSVM_ONE_CLASS:
         certify_one_class(&evidence);
         break;

@@ -122,6 +122,8 @@ const char *csvm_model_ahead(const csvm_model *model, size_t horizon);
 double csvm_model_ahead_seconds(const csvm_model *model, size_t horizon);
 /* The columns of a forecast's time, and then any that names its series. NULL past the last. */
 const char *csvm_model_key_column(const csvm_model *model, size_t which);
+/* That last one, or NULL. */
+const char *csvm_model_series_column(const csvm_model *model);
 
 /* Running scores of what a forecast has to beat: the present label, and the one constant that suits
  * the same rows best. They are NaN until a row has fed them. */

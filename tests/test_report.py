@@ -103,3 +103,55 @@ def test_names_and_labels_stay_text():
     assert page.find(".//h1").text == f"{name} predicted for <i>.csv"
     assert set(words) <= {text.text for text in picture(page, "plane").iter("text")}
     assert not {"script", "b", "i"} & {element.tag for element in page.iter()}
+
+
+def write_series(hours=400):
+    random = np.random.default_rng(3)
+    directions = np.cumsum(random.normal(12, 6, hours)).round() % 360
+    times = np.datetime64("2031-03-01T00:00") + np.arange(hours) * np.timedelta64(1, "h")
+    rows = [
+        f"{time},<b>,{random.normal():.2f},{direction:g}\n"
+        for time, direction in zip(times, directions, strict=True)
+    ]
+    Path("log.csv").write_text("time,site,noise,dir\n" + "".join(rows))
+    return directions
+
+
+SERIES = "--label dir --time time --by site --ahead 1h,4h"
+
+
+def heights(parent):
+    return np.array([float(dot.get("cy")) for dot in parent.iter("circle")])
+
+
+def test_a_forecast_shows_its_skill_at_each_horizon():
+    directions = write_series()
+    run(ROOT / "svm-train", f"-q --auto --period 360 --wrap {SERIES} log.csv model")
+    summary = run(ROOT / "svm-predict", "--arc 0.5,0.9 --report page.html log.csv model out").stdout
+    written = np.genfromtxt("out", delimiter=",", skip_header=1, usecols=range(5))
+    page = read_page()
+    table = [[cell.text for cell in row] for row in page.iter("tr")][1:]
+    printed = re.findall(r"angular error = ([\d.]+)", summary)
+    for at, hours in enumerate([1, 4]):
+        truth, rows = directions[hours:], written[at::2][:-hours]
+        error = np.abs((rows[:, 0] - truth + 180) % 360 - 180).mean()
+        no_change = np.abs((directions[:-hours] - truth + 180) % 360 - 180).mean()
+        inside = (truth - rows[:, 3]) % 360 <= (rows[:, 4] - rows[:, 3]) % 360
+        assert float(printed[at]) == pytest.approx(error, rel=1e-5)
+        assert table[at][:2] == [f"{hours}h", f"{len(truth)}"]
+        shown = [float(text.rstrip("°%")) for text in table[at][2:]]
+        expected = [error, no_change, 100 * (1 - error / no_change), 100 * inside.mean()]
+        assert [shown[0], shown[1], shown[3], shown[7]] == pytest.approx(expected, abs=0.06)
+    observed = heights(picture(page, "trace").find("g[@class='observed']"))
+    assert np.corrcoef(observed, directions[-168:])[0, 1] == pytest.approx(-1, abs=1e-4)
+    assert picture(page, "importance").find("text").text == "dir"
+    assert "time" in [text.text for text in picture(page, "importance").iter("text")]
+    assert all(heights(picture(page, name)).size for name in ["skill", "timeline", "coverage"])
+    assert "b" not in {element.tag for element in page.iter()}
+
+
+def test_a_forecast_of_numbers_has_a_report():
+    write_series()
+    run(ROOT / "svm-train", f"-q -s 3 {SERIES} log.csv model")
+    run(ROOT / "svm-predict", "--report page.html log.csv model out")
+    assert [svg.get("id") for svg in read_page().iter("svg")] == ["skill", "timeline", "trace"]

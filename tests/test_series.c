@@ -159,17 +159,17 @@ START_TEST(later_rows_change_no_earlier_forecast)
     uint64_t seed = 50 + (uint64_t)_i;
     write_log(seed);
     int kept = 2 + draw_below(&seed, 300);
-    succeeds(TRAIN "-b 1 --ahead 2h log.csv m");
+    succeeds(TRAIN "-b 1 --ahead 2h,5h log.csv m");
     succeeds(format("awk -F, -v OFS=, 'BEGIN { srand(%d) } NR > %d { if (rand() < 0.3) next; "
                     "$3 = rand() < 0.2 ? -9999 : 500 * rand(); $4 = rand() < 0.2 ? \"\" : int(720 "
                     "* rand()) - 360 } 1' log.csv >changed.csv && "
                     "head -%d log.csv >cut.csv",
                     _i, kept, kept));
     const char *forecast = "svm-predict --values --arc 0.9 %s m out >/dev/null && head -%d out";
-    const char *expected = succeeds(format(forecast, "log.csv", kept)).out;
-    require(strcmp(succeeds(format(forecast, "changed.csv", kept)).out, expected) == 0,
+    const char *expected = succeeds(format(forecast, "log.csv", 2 * kept - 1)).out;
+    require(strcmp(succeeds(format(forecast, "changed.csv", 2 * kept - 1)).out, expected) == 0,
             "changed rows count");
-    require(strcmp(succeeds(format(forecast, "cut.csv", kept)).out, expected) == 0,
+    require(strcmp(succeeds(format(forecast, "cut.csv", 2 * kept - 1)).out, expected) == 0,
             "removed rows count");
 }
 END_TEST

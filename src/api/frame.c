@@ -241,6 +241,11 @@ const char *csvm_model_key_column(const csvm_model *model, size_t which)
                                             : NULL;
 }
 
+const char *csvm_model_series_column(const csvm_model *model)
+{
+    return columns_horizons(model->columns) > 0 ? model->columns->label.timing.by : NULL;
+}
+
 csvm_status csvm_baselines_new(csvm_context *context, const csvm_model *model,
                                csvm_baselines **baselines)
 {

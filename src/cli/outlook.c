@@ -38,10 +38,12 @@ void outlook_open(struct outlook *outlook, struct program *program, const csvm_m
                   size_t horizon, const struct wanted *wanted, size_t most_rows)
 {
     const char *ahead = csvm_model_ahead(model, horizon);
+    model = csvm_model_at_horizon(model, horizon);
     *outlook =
         (struct outlook){model, wanted, horizon, ahead, .truth = reserve(program, most_rows, 1)};
     /* For the CRPS; but asking for LIBSVM's probabilities would change its labels. */
-    bool has_probabilities = wanted->probabilities || (wanted->scores && has_arcs(model));
+    bool has_probabilities =
+        wanted->probabilities || wanted->arcs > 0 || (wanted->scores && has_arcs(model));
     outlook->predicted = (csvm_predictions){
         .labels = reserve(program, most_rows, 1),
         .values = reserve(program, most_rows, wanted->values ? csvm_model_outputs(model) : 0),
@@ -93,16 +95,15 @@ static void score_row(struct outlook *outlook, size_t row)
     csvm_scores_add_predictions(outlook->scores, 1, outlook->truth + row, NULL, &one);
 }
 
-void outlook_predict(struct outlook *outlook, struct program *program, const csvm_data *batch,
-                     size_t horizons)
+void outlook_add(struct outlook *outlook, struct program *program, const csvm_data *batch,
+                 size_t horizons)
 {
     const struct wanted *wanted = outlook->wanted;
-    csvm_predictions predicted = outlook->predicted;
-    for (size_t arc = 0; arc == 0 || arc < wanted->arcs; arc++) {
-        predicted.arcs = outlook->arcs[arc];
-        predicted.coverage = wanted->coverages[arc];
-        program_check(program, csvm_predict(program->context, outlook->model, batch, &predicted));
-    }
+    for (size_t arc = 0; arc < wanted->arcs; arc++)
+        program_check(program,
+                      csvm_arcs(program->context, outlook->model, batch, outlook->predicted.labels,
+                                outlook->predicted.probabilities, wanted->coverages[arc],
+                                outlook->arcs[arc]));
     if (!wanted->scores)
         return;
     find_truth(outlook, batch, horizons);

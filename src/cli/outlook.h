@@ -37,8 +37,9 @@ bool reads_tables(const csvm_model *model);
 /* `model` is the whole of a forecast. */
 void outlook_open(struct outlook *outlook, struct program *program, const csvm_model *model,
                   size_t horizon, const struct wanted *wanted, size_t most_rows);
-void outlook_predict(struct outlook *outlook, struct program *program, const csvm_data *batch,
-                     size_t horizons);
+/* Once the batch has been predicted: finds its arcs, and scores it. */
+void outlook_add(struct outlook *outlook, struct program *program, const csvm_data *batch,
+                 size_t horizons);
 void outlook_summarise(const struct outlook *outlook, FILE *stream);
 void outlook_close(struct outlook *outlook);
 

@@ -40,6 +40,18 @@ static void name_pair(const struct predictions_file *file, double first, double 
     }
 }
 
+/* They are the code table's columns, the cosine and sine of each harmonic, or a point. */
+static void name_circular_value(const struct predictions_file *file, size_t k)
+{
+    const char *type = csvm_type_name(csvm_model_type(file->model));
+    size_t harmonic = k / 2 + 1;
+    if (strcmp(type, "least_squares") == 0)
+        write_label(file->program, k % 2 == 0 ? "cos" : "sin", NULL, (double)harmonic);
+    else
+        write_label(file->program, strcmp(type, "circular_br") == 0 ? "code" : "f", NULL,
+                    (double)k + 1);
+}
+
 /* A type that LIBSVM has, and that has classes, compares them in pairs. */
 static void name_values(const struct predictions_file *file)
 {
@@ -50,9 +62,7 @@ static void name_values(const struct predictions_file *file)
         if (!labels) {
             csvm_output_text(file->program->output, "value");
         } else if (has_plane(model)) {
-            write_label(file->program,
-                        csvm_model_type(model) == CSVM_BINARY_RELEVANCE ? "code" : "f", NULL,
-                        (double)k + 1);
+            name_circular_value(file, k);
         } else if (csvm_type_has(csvm_model_type(model), CSVM_IS_ADDED)) {
             write_class(file, reads_tables(model) ? "value_" : "", labels[k]);
         } else {
@@ -138,6 +148,7 @@ static void order_kept(struct predictions_file *file)
             at++;
         if (at == file->kept_count)
             file->kept[file->kept_count++] = which;
+        file->key_count = i < keys ? file->kept_count : file->key_count;
     }
 }
 
@@ -145,18 +156,23 @@ void predictions_open(struct predictions_file *file, struct program *program,
                       const csvm_model *model, const csvm_encoding *encoding, struct wanted wanted,
                       const char *path)
 {
-    *file = (struct predictions_file){
-        program,         model,        wanted, encoding, reads_tables(model) ? "," : " ",
-        MOST_BATCH_ROWS, .horizons = 1};
-    while (csvm_model_ahead(model, file->horizons))
-        file->horizons++;
+    *file = (struct predictions_file){program,
+                                      model,
+                                      wanted,
+                                      encoding,
+                                      reads_tables(model) ? "," : " ",
+                                      MOST_BATCH_ROWS,
+                                      .horizons = csvm_model_horizons(model)};
     size_t extras = (wanted.values ? csvm_model_outputs(model) : 0) +
                     (wanted.probabilities || has_arcs(model) ? csvm_model_classes(model) : 0);
     if (extras * file->horizons * MOST_BATCH_ROWS > BATCH_VALUES)
         file->most_rows = BATCH_VALUES / extras / file->horizons + FEWEST_BATCH_ROWS;
     file->outlooks = program_allocate(program, file->horizons, sizeof *file->outlooks);
-    for (size_t h = 0; h < file->horizons; h++)
+    file->predicted = program_allocate(program, file->horizons, sizeof *file->predicted);
+    for (size_t h = 0; h < file->horizons; h++) {
         outlook_open(&file->outlooks[h], program, model, h, &file->wanted, file->most_rows);
+        file->predicted[h] = file->outlooks[h].predicted;
+    }
     order_kept(file);
     program_open_output(program, path);
     if (wanted.values || wanted.probabilities || wanted.written_arcs > 0 || reads_tables(model))
@@ -214,8 +230,10 @@ static void write_row(const struct predictions_file *file, const struct outlook 
 void predictions_add(struct predictions_file *file, const csvm_data *batch)
 {
     struct program *program = file->program;
+    program_check(program,
+                  csvm_predict_ahead(program->context, file->model, batch, file->predicted));
     for (size_t h = 0; h < file->horizons; h++)
-        outlook_predict(&file->outlooks[h], program, batch, file->horizons);
+        outlook_add(&file->outlooks[h], program, batch, file->horizons);
     for (size_t row = 0; row < csvm_data_rows(batch) && !csvm_data_is_repeat(batch); row++)
         for (size_t h = 0; h < file->horizons; h++)
             write_row(file, &file->outlooks[h], batch, row);
@@ -227,5 +245,6 @@ void predictions_close(struct predictions_file *file)
     for (size_t h = 0; h < file->horizons; h++)
         outlook_close(&file->outlooks[h]);
     free(file->outlooks);
+    free(file->predicted);
     free(file->kept);
 }

@@ -12,8 +12,10 @@ struct predictions_file {
     const char *separator;
     size_t most_rows;
     size_t *kept, kept_count; /* their numbers, in the order in which they are written */
+    size_t key_count;         /* the first of them: a forecast's time and series */
     struct outlook *outlooks;
-    size_t horizons; /* 1 if it is no forecast */
+    csvm_predictions *predicted; /* each outlook's, side by side */
+    size_t horizons;             /* 1 if it is no forecast */
 };
 
 /* Asks the encoding to keep a forecast's time and series, which its output repeats. */

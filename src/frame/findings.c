@@ -10,6 +10,7 @@ static const struct {
     [IDENTIFIER] = {"left out, since they only identify a row", "features"},
     [EMPTY] = {"left out, since they have no values", ""},
     [TIMES] = {"time, by which folds are cut"},
+    [CALENDAR] = {"left out, since they repeat the time"},
     [DERIVED] = {"from the past and the time"},
     [WORD_CODES] = {"words taken for no value"},
     [NUMBER_CODES] = {"numbers taken for codes that mean no value", "real"},

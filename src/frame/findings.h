@@ -14,6 +14,7 @@ enum finding {
     EMPTY,
     /* What else is told. */
     TIMES,
+    CALENDAR,
     DERIVED,
     WORD_CODES,
     NUMBER_CODES,

@@ -312,7 +312,9 @@ static void warn_of(csvm_context *context, struct predictor *predictor, enum lap
 
 bool predictor_finish(csvm_context *context, struct predictor *predictor)
 {
-    for (enum lapse lapse = predictor->frame->file ? NO_LABEL : NO_VALUE; lapse < LAPSES; lapse++)
+    /* A forecast's label is one of its inputs too, and is counted as that. */
+    bool is_scored = predictor->frame->file && columns_horizons(predictor->columns) == 0;
+    for (enum lapse lapse = is_scored ? NO_LABEL : NO_VALUE; lapse < LAPSES; lapse++)
         warn_of(context, predictor, lapse);
     if (!predictor->wants_latest)
         return context_ok(context);

@@ -134,11 +134,11 @@ static bool fit_feature(struct encoder *encoder, const struct request *request)
     const struct column *column = &feature.column;
     if (request->use == UNSAID && columns_horizons(&encoder->columns) > 0 &&
         is_calendar_part(request->cells->name)) {
-        feature.column = request->column;
-        feature.kind = IDENTIFIER;
-    } else if (!fit_column(&feature)) {
-        return false;
+        list_add(&encoder->findings.lists[CALENDAR], "%s", request->cells->name);
+        return true;
     }
+    if (!fit_column(&feature))
+        return false;
     struct list *list = &encoder->findings.lists[feature.kind];
     if (feature.kind == ANGLES || feature.kind == TEXT)
         list_add(list, feature.kind == TEXT ? "%.100s (%g)" : "%.100s (period %g)", column->name,

@@ -1,4 +1,4 @@
-/* A forecast's line charts: skill by horizon, error over time, and the coverage of its arcs. */
+/* A forecast's charts: skill by horizon, error over time, coverage, and the latest forecasts. */
 #include <math.h>
 #include <stdlib.h>
 #include <time.h>
@@ -7,13 +7,17 @@
 
 /* In pixels. */
 enum { WIDTH = 520, HEIGHT = 420, LEFT = 62, RIGHT = 500, TOP = 44, BOTTOM = 362, FONT = 14 };
+enum { LONGEST_AXIS_TITLE = 36, TRACE_EXTRA_WIDTH = 1100 };
 enum { TICKS = 5, MOST_HORIZON_NAMES = 12, MOST_KEYED = 6, KEY_WIDTH = 150, DAY = 86400 };
 
-static const unsigned FORECAST = 0x2171b5, NO_CHANGE = 0xd95f02, CONSTANT = 0x98a2b3;
+static const unsigned FORECAST = 0x2171b5, NO_CHANGE = 0xd95f02, CONSTANT = 0x98a2b3,
+                      OBSERVED = 0x1d2939;
 
 struct chart {
     csvm_output *output;
-    double left, right, top; /* the values at the edges; the bottom is 0 */
+    double left, right, top, bottom; /* the values at the edges */
+    const char *unit;                /* after each number on the upright axis */
+    int extra_width;
     double key_at;
 };
 
@@ -23,12 +27,13 @@ struct point {
 
 static double across(const struct chart *chart, double x)
 {
-    return LEFT + (RIGHT - LEFT) * (x - chart->left) / (chart->right - chart->left);
+    return LEFT +
+           (RIGHT + chart->extra_width - LEFT) * (x - chart->left) / (chart->right - chart->left);
 }
 
 static double down(const struct chart *chart, double y)
 {
-    return BOTTOM - (BOTTOM - TOP) * y / chart->top;
+    return BOTTOM - (BOTTOM - TOP) * (y - chart->bottom) / (chart->top - chart->bottom);
 }
 
 /* 1, 2 or 5 times a power of ten, so that about TICKS of them reach the greatest value. */
@@ -39,26 +44,44 @@ static double tick_step(double greatest)
     return power * (ratio <= 1 ? 1 : ratio <= 2 ? 2 : ratio <= 5 ? 5 : 10);
 }
 
+static void open_frame(struct chart *chart, const char *name, const char *x_title,
+                       const char *y_title)
+{
+    chart->key_at = LEFT;
+    markup(chart->output, "<svg id='%s' viewBox='0 0 %d %d' font-size='%d'>\n", name,
+           WIDTH + chart->extra_width, HEIGHT, FONT);
+    markup(chart->output,
+           "<text class='axis' x='%d' y='%d'>%s</text><text class='axis' transform='translate(8 "
+           "%d) rotate(-90)'>",
+           (LEFT + RIGHT + chart->extra_width) / 2, HEIGHT - 12, x_title, (TOP + BOTTOM) / 2);
+    markup_text(chart->output, y_title, LONGEST_AXIS_TITLE);
+    markup(chart->output, "</text>\n");
+}
+
+/* Draws the rule, and leaves the text for its name open. */
+static void open_y_mark(const struct chart *chart, double y)
+{
+    markup(chart->output,
+           "<path class='rule' d='M%d %.1fH%d'/><text x='%d' y='%.1f' text-anchor='end'>", LEFT,
+           down(chart, y), RIGHT + chart->extra_width, LEFT - 6, down(chart, y));
+}
+
+/* Widens the upright axis to round numbers. */
 static void open_chart(struct chart *chart, const char *name, const char *x_title,
                        const char *y_title)
 {
-    chart->top = chart->top > 1e-100 && chart->top < 1e100 ? chart->top : 1;
-    double step = tick_step(chart->top);
-    int ticks = (int)ceil(chart->top / step);
-    chart->top = step * ticks;
-    chart->key_at = LEFT;
-    markup(chart->output, "<svg id='%s' viewBox='0 0 %d %d' font-size='%d'>\n", name, WIDTH, HEIGHT,
-           FONT);
-    for (int tick = 0; tick <= ticks; tick++)
-        markup(chart->output,
-               "<path class='rule' d='M%d %.1fH%d'/><text x='%d' y='%.1f' "
-               "text-anchor='end'>%.4g</text>\n",
-               LEFT, down(chart, tick * step), RIGHT, LEFT - 8, down(chart, tick * step),
-               tick * step);
-    markup(chart->output,
-           "<text class='axis' x='%d' y='%d'>%s</text><text class='axis' transform='translate(10 "
-           "%d) rotate(-90)'>%s</text>\n",
-           (LEFT + RIGHT) / 2, HEIGHT - 12, x_title, (TOP + BOTTOM) / 2, y_title);
+    double span = chart->top - chart->bottom;
+    double step =
+        tick_step(span > 1e-100 && span < 1e100 ? fmax(span, 1e-9 * fabs(chart->top)) : 1);
+    chart->bottom = step * floor(chart->bottom / step);
+    int ticks = (int)fmin(fmax(ceil((chart->top - chart->bottom) / step), 1), 2 * TICKS);
+    chart->top = chart->bottom + step * ticks;
+    open_frame(chart, name, x_title, y_title);
+    for (int tick = 0; tick <= ticks; tick++) {
+        open_y_mark(chart, chart->bottom + tick * step);
+        markup(chart->output, "%.5g%s</text>\n", chart->bottom + tick * step,
+               chart->unit ? chart->unit : "");
+    }
 }
 
 static void mark_x(const struct chart *chart, double x, const char *name)
@@ -110,7 +133,7 @@ void draw_skill(csvm_output *output, const struct report *report)
     const struct predictions_file *file = report->file;
     size_t count = file->horizons;
     struct point *points = program_allocate(file->program, 3 * count, sizeof *points);
-    struct chart chart = {output};
+    struct chart chart = {output, .unit = unit_of(report)};
     for (size_t h = 0; h < count; h++) {
         const struct outlook *outlook = &file->outlooks[h];
         double scores[] = {
@@ -122,7 +145,7 @@ void draw_skill(csvm_output *output, const struct report *report)
                 (struct point){csvm_model_ahead_seconds(file->model, h), scores[line]};
             chart.top = fmax(chart.top, scores[line]);
         }
-        chart.right = fmax(chart.right, 1.04 * points[h].x);
+        chart.right = fmax(chart.right, (count > 1 ? 1.04 : 2) * points[h].x);
     }
     open_chart(&chart, "skill", "ahead", metric_name(report));
     for (size_t h = 0; h < count; h += (count + MOST_HORIZON_NAMES - 1) / MOST_HORIZON_NAMES)
@@ -137,18 +160,32 @@ void draw_skill(csvm_output *output, const struct report *report)
     free(points);
 }
 
-static void mark_times(const struct chart *chart, bool are_dates)
+const char *spell_date(double seconds, const char *format, char text[DATE_SIZE])
 {
-    for (int tick = 0; tick < 4; tick++) {
-        double seconds = chart->left + (chart->right - chart->left) * (tick + 0.5) / 4;
-        char name[32];
-        struct tm parts;
-        if (are_dates && gmtime_r(&(time_t){(time_t)seconds}, &parts))
-            strftime(name, sizeof name,
-                     chart->right - chart->left > 8 * DAY ? "%Y-%m-%d" : "%m-%d %H:%M", &parts);
-        else
-            snprintf(name, sizeof name, "%.6g", seconds);
-        mark_x(chart, seconds, name);
+    struct tm parts;
+    if (!format || fabs(seconds) > 1e11 || !gmtime_r(&(time_t){(time_t)seconds}, &parts) ||
+        !strftime(text, DATE_SIZE, format, &parts))
+        snprintf(text, DATE_SIZE, "%.6g", seconds);
+    return text;
+}
+
+/* At round times, in UTC. */
+static void mark_times(const struct chart *chart, bool are_dates, int most)
+{
+    static const double STEPS[] = {1, 5, 15, 60, 300, 900, 3600, 10800, 21600, 43200};
+    double least = (chart->right - chart->left) / most;
+    double step = are_dates ? DAY * ceil(least / DAY) : tick_step(TICKS * least);
+    for (size_t i = sizeof STEPS / sizeof *STEPS; are_dates && i-- > 0 && STEPS[i] >= least;)
+        step = STEPS[i];
+    const char *format = !are_dates    ? NULL
+                         : step >= DAY ? "%Y-%m-%d"
+                         : step >= 60  ? "%m-%d %H:%M"
+                                       : "%H:%M:%S";
+    for (int tick = 0; tick <= most; tick++) {
+        char name[DATE_SIZE];
+        double seconds = step * (ceil(chart->left / step) + tick);
+        if (seconds <= chart->right)
+            mark_x(chart, seconds, spell_date(seconds, format, name));
     }
 }
 
@@ -167,8 +204,9 @@ void draw_timeline(csvm_output *output, const struct report *report)
             chart = (struct chart){output, fmin(chart.left, start), start + timeline->length,
                                    fmax(chart.top, fmax(forecast[i].y, no_change[i].y))};
     }
+    chart.unit = unit_of(report);
     open_chart(&chart, "timeline", "time", metric_name(report));
-    mark_times(&chart, report->has_dates);
+    mark_times(&chart, report->has_dates, TICKS - 1);
     add_key(&chart, "forecast", FORECAST, KEY_WIDTH);
     add_key(&chart, "no change", NO_CHANGE, KEY_WIDTH);
     draw_line(&chart, no_change, SPANS, NO_CHANGE, 2);
@@ -200,5 +238,96 @@ void draw_coverage(csvm_output *output, const struct report *report)
             add_key(&chart, file->outlooks[h].ahead, colour, (double)(RIGHT - LEFT) / MOST_KEYED);
         draw_line(&chart, points, file->wanted.arcs, colour, 3.5);
     }
+    markup(output, "</svg>\n");
+}
+
+/* A label's height in the trace: on a ring, in steps from the first class. NaN if it has none. */
+static double height_of(const struct report *report, double label)
+{
+    double period = period_of(report);
+    if (!report->ring || !isfinite(label))
+        return isfinite(label) ? label : NAN;
+    if (period == 0)
+        return csvm_ring_place(report->ring, label) < 0 ? (double)NAN
+                                                        : csvm_ring_place(report->ring, label);
+    double turns = (label - csvm_ring_label(report->ring, 0)) / period;
+    return (turns - floor(turns)) * report->classes;
+}
+
+/* An arc that passes the top goes on from the bottom. */
+static void draw_band(const struct chart *chart, const struct report *report, double x,
+                      const double *ends)
+{
+    double margin = csvm_model_predicts_angles(report->model) ? 0 : 0.5;
+    double first = height_of(report, ends[0]);
+    double last = height_of(report, ends[1]);
+    last += last < first ? report->classes : 0;
+    for (int turn = -1; turn <= 1 && !isnan(first + last); turn++) {
+        double from = fmax(first - margin + turn * report->classes, chart->bottom);
+        double to = fmin(last + margin + turn * report->classes, chart->top);
+        if (from < to)
+            markup(chart->output, "M%.1f %.1fV%.1f", across(chart, x), down(chart, from),
+                   down(chart, to));
+    }
+}
+
+static void open_trace(struct chart *chart, const struct report *report, const struct trace *trace)
+{
+    const char *label = csvm_model_column(report->file->model, 0);
+    if (!report->ring) {
+        chart->top = chart->bottom = trace->rows->forecast;
+        for (const struct traced *row = trace->rows; row < trace->rows + trace->count; row++) {
+            chart->top = fmax(chart->top, fmax(row->forecast, height_of(report, row->observed)));
+            chart->bottom =
+                fmin(chart->bottom, fmin(row->forecast, height_of(report, row->observed)));
+        }
+        open_chart(chart, "trace", "time", label);
+        return;
+    }
+    chart->top = report->classes;
+    open_frame(chart, "trace", "time", label);
+    for (int place = 0; place <= report->classes; place += (report->classes + 3) / 4) {
+        open_y_mark(chart, place);
+        draw_class_name(chart->output, report, place % report->classes);
+        markup(chart->output, "</text>\n");
+    }
+}
+
+static void draw_dots(const struct chart *chart, const struct report *report,
+                      const struct trace *trace, double shift, bool are_forecasts)
+{
+    markup(chart->output, "<g class='%s' fill='#%06x'>\n", are_forecasts ? "forecast" : "observed",
+           are_forecasts ? FORECAST : OBSERVED);
+    for (const struct traced *row = trace->rows; row < trace->rows + trace->count; row++) {
+        double height = height_of(report, are_forecasts ? row->forecast : row->observed);
+        if (!isnan(height))
+            markup(chart->output, "<circle cx='%.1f' cy='%.1f' r='3'/>\n",
+                   across(chart, row->time + shift), down(chart, height));
+    }
+    markup(chart->output, "</g>\n");
+}
+
+void draw_trace(csvm_output *output, const struct report *report)
+{
+    struct trace trace = report->trace;
+    trim_trace(&trace);
+    double ahead = csvm_model_ahead_seconds(report->file->model, report->outlook->horizon);
+    double step = ahead;
+    for (size_t i = 1; i < trace.count; i++)
+        step = fmin(step, trace.rows[i].time - trace.rows[i - 1].time);
+    struct chart chart = {output, trace.rows->time - step,
+                          trace.rows[trace.count - 1].time + ahead + step,
+                          .extra_width = TRACE_EXTRA_WIDTH};
+    open_trace(&chart, report, &trace);
+    markup(output, "<path class='band' stroke-opacity='.7' stroke-width='%.2f' d='",
+           fmax(across(&chart, chart.left + step) - LEFT, 1));
+    for (const struct traced *row = trace.rows; row < trace.rows + trace.count; row++)
+        draw_band(&chart, report, row->time + ahead, row->arc);
+    markup(output, "'/>\n");
+    mark_times(&chart, report->has_dates, 2 * TICKS);
+    add_key(&chart, "forecast", FORECAST, KEY_WIDTH);
+    add_key(&chart, "observed", OBSERVED, KEY_WIDTH);
+    draw_dots(&chart, report, &trace, ahead, true);
+    draw_dots(&chart, report, &trace, 0, false);
     markup(output, "</svg>\n");
 }

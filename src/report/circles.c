@@ -87,8 +87,8 @@ static void draw_curve(csvm_output *output, char start, double turns, double hal
 static void draw_error_scale(csvm_output *output, const struct report *report)
 {
     double period = csvm_ring_period(report->ring);
-    bool in_steps = !report->errors_are_angles && report->error_bins == report->classes;
-    double whole = period > 0 && !in_steps ? period : report->classes;
+    bool in_steps = period == 0 && report->error_bins == report->classes;
+    double whole = period > 0 ? period : report->classes;
     int marks = in_steps ? report->classes : 12;
     int step = (marks + MOST_NAMES - 1) / MOST_NAMES;
     for (int mark = -((marks - 1) / 2 / step * step); mark <= marks / 2; mark += step) {
@@ -100,7 +100,7 @@ static void draw_error_scale(csvm_output *output, const struct report *report)
                : 2 * mark == marks ? "&#177;"
                : mark > 0          ? "+"
                                    : "",
-               abs(mark) * whole / marks, period == 360 && !in_steps ? "&#176;" : "");
+               abs(mark) * whole / marks, period == 360 ? "&#176;" : "");
     }
 }
 

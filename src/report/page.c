@@ -20,6 +20,7 @@ static const char HEAD[] =
     "text{dominant-baseline:central}.axis{font-size:16px;font-weight:600}\n"
     ".rule{fill:none;stroke:#c3c9d4}.petal{fill:#2171b5;stroke:#fff}.dots{fill-opacity:.75}\n"
     ".note{font-size:13px;fill:#475467;paint-order:stroke;stroke:#fff;stroke-width:4}\n"
+    ".wide{grid-column:1/-1}.band{fill:none;stroke:#c6dbef}\n"
     ".line{fill:none;stroke-width:2.5;stroke-linejoin:round}\n"
     "table{border-collapse:collapse;margin:18px 0 26px;font-variant-numeric:tabular-nums}\n"
     "th,td{padding:6px 0 6px 28px;text-align:right;border-bottom:1px solid #d0d5dd}\n"
@@ -43,12 +44,12 @@ static void write_score(csvm_output *output, const char *name, double value, int
         markup(output, "<div><dt>%s</dt><dd>%.*f%s</dd></div>\n", name, decimals, value, unit);
 }
 
-static double period_of(const struct report *report)
+double period_of(const struct report *report)
 {
     return report->ring ? csvm_ring_period(report->ring) : 0;
 }
 
-static const char *unit_of(const struct report *report)
+const char *unit_of(const struct report *report)
 {
     return period_of(report) == 360 ? "&#176;" : "";
 }
@@ -158,6 +159,22 @@ static void open_figure(csvm_output *output, const struct report *report, const 
     markup(output, "</h2>\n");
 }
 
+static void write_trace(csvm_output *output, const struct report *report)
+{
+    const struct trace *trace = &report->trace;
+    markup(output, "<div class='wide'>");
+    open_figure(output, report, "The latest forecasts");
+    draw_trace(output, report);
+    markup(output, "<p>Each is drawn at the time that it is for");
+    if (trace->arc < report->file->wanted.arcs)
+        markup(output, ", with its %g%% arc", 100 * report->file->wanted.coverages[trace->arc]);
+    if (*trace->series) {
+        markup(output, ". The series is ");
+        markup_text(output, trace->series, LONGEST_TITLE);
+    }
+    markup(output, ".</p></figure></div>\n");
+}
+
 static void write_skill(csvm_output *output, const struct report *report)
 {
     markup(output, "<figure><h2>Skill by horizon</h2>\n");
@@ -194,9 +211,9 @@ static void write_rose(csvm_output *output, const struct report *report)
     open_figure(output, report, report->scored > 0 ? "Errors" : "Predictions");
     draw_rose(output, report);
     markup(output, "<p>%sA petal's area is its share of the rows.</p></figure>\n",
-           report->scored == 0         ? ""
-           : report->errors_are_angles ? "Predicted minus true direction. "
-                                       : "Predicted minus true class. ");
+           report->scored == 0     ? ""
+           : period_of(report) > 0 ? "Predicted minus true direction. "
+                                   : "Predicted minus true class. ");
 }
 
 static void write_confusion(csvm_output *output, const struct report *report)
@@ -212,6 +229,13 @@ static void write_confusion(csvm_output *output, const struct report *report)
     markup(output, "</p></figure>\n");
 }
 
+static void write_importance(csvm_output *output, const struct report *report)
+{
+    markup(output, "<figure><h2>What the model depends on</h2>\n");
+    draw_importance(output, report);
+    markup(output, "<p>Each column's share of its sensitivity, found in training.</p></figure>\n");
+}
+
 void report_write(const struct report *report, const char *test_name, const char *model_name,
                   csvm_output *output)
 {
@@ -220,8 +244,15 @@ void report_write(const struct report *report, const char *test_name, const char
     write_title(output, report, test_name);
     markup(output, "</title></head>\n<body><h1>");
     write_title(output, report, test_name);
-    markup(output, "</h1>\n<p>A model of type %s, with ",
-           csvm_type_name(csvm_model_type(report->model)));
+    markup(output, "</h1>\n<p>");
+    if (report->trace.count > 0 && report->has_dates) {
+        char first[DATE_SIZE];
+        char last[DATE_SIZE];
+        markup(output, "Forecasts made from %s to %s UTC. ",
+               spell_date(report->first_time, "%Y-%m-%d %H:%M", first),
+               spell_date(report->last_time, "%Y-%m-%d %H:%M", last));
+    }
+    markup(output, "A model of type %s, with ", csvm_type_name(csvm_model_type(report->model)));
     if (csvm_model_labels(report->model))
         markup(output, "%d classes and ", report->classes);
     markup(output, "%zu support vectors, from ", csvm_model_support_vectors(report->model));
@@ -232,11 +263,15 @@ void report_write(const struct report *report, const char *test_name, const char
     markup(output, "<main>\n");
     if (has_skill)
         write_skill(output, report);
+    if (report->trace.count > 0)
+        write_trace(output, report);
     if (report->dot_count > 0)
         write_plane(output, report);
     if (report->ring)
         write_rose(output, report);
     if (report->scored > 0)
         write_confusion(output, report);
+    if (!isnan(csvm_model_importance(report->file->model, 0)))
+        write_importance(output, report);
     markup(output, "</main></body></html>\n");
 }

@@ -28,6 +28,11 @@ struct report *report_new(const struct predictions_file *file)
                       ? h
                       : longest;
     report->file = file;
+    /* The last arc that is written, or else the usual one. */
+    report->trace.arc = file->wanted.written_arcs > 0 ? file->wanted.written_arcs - 1 : 0;
+    while (file->wanted.written_arcs == 0 && report->trace.arc < file->wanted.arcs &&
+           file->wanted.coverages[report->trace.arc] != 0.9)
+        report->trace.arc++;
     report->outlook = &file->outlooks[longest];
     const csvm_model *model = report->model = report->outlook->model;
     const csvm_ring *ring = report->ring = csvm_model_ring(model);
@@ -35,8 +40,8 @@ struct report *report_new(const struct predictions_file *file)
     report->classes_per_bin = ring ? (report->classes + MOST_BINS - 1) / MOST_BINS : 1;
     report->bins = (report->classes + report->classes_per_bin - 1) / report->classes_per_bin;
     report->bins = report->bins < MOST_BINS ? report->bins : MOST_BINS;
-    report->errors_are_angles =
-        has_plane(model) && csvm_ring_period(ring) > 0 && file->wanted.angles;
+    report->errors_are_angles = has_plane(model) && csvm_ring_period(ring) > 0 &&
+                                (file->wanted.angles || csvm_model_predicts_angles(model));
     report->error_bins =
         report->errors_are_angles || report->classes > MOST_BINS ? ANGLE_BINS : report->classes;
     return report;
@@ -147,11 +152,9 @@ static void add_to_timeline(struct report *report, const csvm_data *batch, size_
                                             outlook_answers(outlook)[row]);
     if (!isfinite(score) || !(fabs(time) < 1e100))
         return;
-    if (timeline->length == 0) {
+    if (timeline->length == 0)
         *timeline = (struct timeline){
             time, csvm_model_ahead_seconds(report->file->model, outlook->horizon)};
-        report->has_dates = strchr(csvm_data_valid_time(batch, row, 0), 'T') != NULL;
-    }
     while (time < timeline->start || (time - timeline->start) / timeline->length >= SPANS)
         widen(timeline, time < timeline->start);
     struct span *span = &timeline->spans[(size_t)((time - timeline->start) / timeline->length)];
@@ -159,6 +162,50 @@ static void add_to_timeline(struct report *report, const csvm_data *batch, size_
     span->forecast += score;
     span->no_change += csvm_baselines_score_row(outlook->baselines, outlook->truth[row],
                                                 csvm_data_present(batch)[row]);
+}
+
+static int by_time(const void *a, const void *b)
+{
+    double time = ((const struct traced *)a)->time;
+    double other = ((const struct traced *)b)->time;
+    return (time > other) - (time < other);
+}
+
+void trim_trace(struct trace *trace)
+{
+    size_t dropped = trace->count > TRACED_ROWS ? trace->count - TRACED_ROWS : 0;
+    qsort(trace->rows, trace->count, sizeof *trace->rows, by_time);
+    trace->count -= dropped;
+    memmove(trace->rows, trace->rows + dropped, trace->count * sizeof *trace->rows);
+}
+
+static void add_to_trace(struct report *report, const csvm_data *batch, size_t row)
+{
+    const struct predictions_file *file = report->file;
+    struct trace *trace = &report->trace;
+    double time = csvm_data_times(batch)[row];
+    const char *series = csvm_model_series_column(file->model)
+                             ? csvm_data_kept(batch, row, file->kept[file->key_count - 1])
+                             : "";
+    report->has_dates |= strchr(csvm_data_valid_time(batch, row, 0), 'T') != NULL;
+    if (!(fabs(time) < 1e100) || (!report->ring && !is_regression(report->model)))
+        return;
+    if (trace->count == 0) {
+        snprintf(trace->series, sizeof trace->series, "%s", series);
+        report->first_time = report->last_time = time;
+    }
+    report->first_time = fmin(report->first_time, time);
+    report->last_time = fmax(report->last_time, time);
+    if (strncmp(series, trace->series, sizeof trace->series - 1) != 0)
+        return;
+    if (trace->count == (size_t)2 * TRACED_ROWS)
+        trim_trace(trace);
+    const double *arc = trace->arc < file->wanted.arcs ? report->outlook->arcs[trace->arc] + 2 * row
+                                                       : (double[]){NAN, NAN};
+    trace->rows[trace->count++] = (struct traced){time,
+                                                  csvm_data_present(batch)[row],
+                                                  outlook_answers(report->outlook)[row],
+                                                  {arc[0], arc[1]}};
 }
 
 void report_add(struct report *report, const csvm_data *batch)
@@ -172,5 +219,7 @@ void report_add(struct report *report, const csvm_data *batch)
             add_error(report, row);
         if (report->outlook->ahead)
             add_to_timeline(report, batch, row);
+        if (report->outlook->ahead && !csvm_data_is_repeat(batch))
+            add_to_trace(report, batch, row);
     }
 }

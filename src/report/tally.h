@@ -21,11 +21,25 @@ struct timeline {
     } spans[SPANS];
 };
 
+/* The latest rows of the first series. It has room for twice as many as are drawn, and drops the
+ * older half whenever it is full. */
+enum { TRACED_ROWS = 168, SERIES_NAME_SIZE = 256, DATE_SIZE = 32 };
+struct trace {
+    char series[SERIES_NAME_SIZE];
+    size_t arc; /* which of those that were wanted; past them for none */
+    size_t count;
+    struct traced {
+        double time, observed, forecast, arc[2];
+    } rows[2 * TRACED_ROWS];
+};
+
 struct report {
     const struct predictions_file *file;
     const struct outlook
         *outlook; /* the one that is pictured: of a forecast, the longest horizon */
     struct timeline timeline;
+    struct trace trace;
+    double first_time, last_time;
     bool has_dates; /* and not mere numbers for times */
     const csvm_model *model;
     const csvm_ring *ring; /* or NULL */
@@ -51,6 +65,18 @@ void draw_plane(csvm_output *output, const struct report *report);
 void draw_skill(csvm_output *output, const struct report *report);
 void draw_timeline(csvm_output *output, const struct report *report);
 void draw_coverage(csvm_output *output, const struct report *report);
+void draw_importance(csvm_output *output, const struct report *report);
+void draw_trace(csvm_output *output, const struct report *report);
+
+/* Sorts the rows by time, and leaves the latest TRACED_ROWS. */
+void trim_trace(struct trace *trace);
+
+/* 0 for none; and what follows a number of that unit. */
+double period_of(const struct report *report);
+const char *unit_of(const struct report *report);
+
+/* As strftime would in UTC, or as a number if it cannot. Returns `text`. */
+const char *spell_date(double seconds, const char *format, char text[DATE_SIZE]);
 
 /* The name of the score that a forecast and its baselines are compared by. */
 const char *metric_name(const struct report *report);

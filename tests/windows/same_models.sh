@@ -16,6 +16,6 @@ for type in 0 1 2 3 4 5 6 7 8 9; do
 done
 for options in "-s 5" "-s 5 --sectors 60" "-s 6 -b 1" "-s 9 -b 1"; do
     # shellcheck disable=SC2086
-    compare $options --period 360 --wrap --label dir_in_6h --angles dir:360,hour:24 weather.csv
+    compare $options --period 360 --missing dir=0 --label dir --time time --by station --ahead 6h weather.csv
 done
 exit $status

@@ -37,7 +37,7 @@ QUIET = $(if $(VERBOSE),,@echo "  $(1) $@";)
 
 PROGRAMS := svm-train svm-predict svm-scale svm-grid circular-codes
 # Each after those that it uses.
-HEADERS := $(wildcard csvm_types.h) csvm.h $(wildcard csvm_frame.h)
+HEADERS := csvm_types.h csvm.h csvm_frame.h csvm_auto.h
 
 .DEFAULT_GOAL := all
 include scripts/flags.mk scripts/system.mk

@@ -9,6 +9,7 @@
 /* These numbers come from timing the benchmark's tasks, and the optimum is flat around them. */
 enum { SMALLEST_SET = 256, POINTS_PER_MEMBER = 12, ROUNDS_BETWEEN_SHRINKS = 3 };
 enum { STEPS_PER_MEMBER = 20, STEPS_PER_MEMBER_IF_WHOLE = 200 };
+enum { ROUNDS_BETWEEN_TOURS = 6, SETS_PER_NEIGHBOURHOOD = 2, FEWEST_NEIGHBOURHOODS = 2 };
 enum { VISIT_COST = 25 /* in kernel values */, VISITS_PER_STEP = 10 };
 static const size_t USUAL_LIMIT[PRECISIONS] = {[SINGLE] = 1536, [DOUBLE] = 1280};
 /* A block is solved until its violation is this fraction of the active set's, */
@@ -16,8 +17,10 @@ static const double BLOCK_REDUCTION = 0.15;
 /* but not below this fraction of the goal; the second is for a block of all the variables. */
 static const double BLOCK_FLOOR = 0.3, WHOLE_BLOCK_FLOOR = 0.9;
 static const double SHRUNK_REDUCTION = 0.001; /* likewise, for a shrunken set */
-static const double MOST_KEPT = 0.7;          /* of the variables, for a shrinking to pay */
-static const double MOST_NOISE = 0.25;        /* of the tolerance, in a single-precision result */
+static const double WORTH_A_VISIT = 0.3;      /* likewise, the least violation of a neighbourhood */
+static const double GOLDEN_RATIO = 1.618034;
+static const double MOST_KEPT = 0.7;   /* of the variables, for a shrinking to pay */
+static const double MOST_NOISE = 0.25; /* of the tolerance, in a single-precision result */
 /* The block loops square a gradient, and mask a move with a score that must outweigh it. */
 static const double STEEPEST[PRECISIONS] = {[SINGLE] = 1e15, [DOUBLE] = 1e150};
 
@@ -129,6 +132,40 @@ static bool minimise(struct solver *solver, struct active_set *active, size_t si
     return solver->changes.count > 0 || minimise_block(solver, active, size, goal);
 }
 
+static bool is_time_for_a_tour(const struct solver *solver, const struct active_set *active,
+                               size_t round, size_t set_size)
+{
+    return solver->order && round % ROUNDS_BETWEEN_TOURS == 1 &&
+           active->variable_count > set_size * SETS_PER_NEIGHBOURHOOD * FEWEST_NEIGHBOURHOODS;
+}
+
+/* With a narrow kernel, the worst violators lie far apart, and a block of them ignores the
+ * variables that they interact with. So a tour takes one working set from each neighbourhood in
+ * turn: a run of the variables, whose borders shift from tour to tour. The rounds in between move
+ * beta from one neighbourhood to another, as an equality may need. */
+static bool tour_neighbourhoods(struct solver *solver, struct active_set *active, size_t round,
+                                size_t set_size, double goal)
+{
+    struct working_set usual = *solver->set;
+    double least_violation = fmax(goal, WORTH_A_VISIT * solver->violators->violation);
+    size_t length = SETS_PER_NEIGHBOURHOOD * set_size;
+    size_t end = length / 2 + (size_t)(fmod(GOLDEN_RATIO * (double)round, 1) * (double)length) / 2;
+    for (size_t first = 0; first < active->variable_count && solver->steps < solver->most_steps;
+         first = end, end += length) {
+        struct active_set neighbourhood = *active;
+        neighbourhood.variables += first;
+        neighbourhood.variable_count = smaller(end, active->variable_count) - first;
+        find_violators(solver->violators, solver->problem, &neighbourhood, set_size);
+        solver->work.gradients += neighbourhood.variable_count;
+        solver->set->count = solver->changes.count = 0;
+        if (solver->violators->violation >= least_violation &&
+            !(minimise_block(solver, &neighbourhood, set_size, goal) && update_f(solver, active)))
+            return false;
+    }
+    *solver->set = usual;
+    return true;
+}
+
 /* How many variables to shrink to, which are then in solver->listed; or 0 not to shrink. */
 static size_t plan_shrinking(struct solver *solver, const struct active_set *active, size_t round,
                              size_t set_size)
@@ -205,11 +242,13 @@ enum outcome decompose(struct solver *solver, struct active_set *active, double 
             outcome = solve_shrunk(solver, active, kept, goal);
             if (outcome == TOO_COARSE || outcome == FAILED)
                 return outcome;
-            continue;
-        }
-        if (!minimise(solver, active, plan.size, goal) || !update_f(solver, active))
+        } else if (is_time_for_a_tour(solver, active, round, plan.size)) {
+            if (!tour_neighbourhoods(solver, active, round, plan.size, goal))
+                return FAILED;
+        } else if (!minimise(solver, active, plan.size, goal) || !update_f(solver, active)) {
             return FAILED;
-        if (solver->changes.count == 0)
+        } else if (solver->changes.count == 0) {
             return solver->precision == SINGLE ? TOO_COARSE : STALLED;
+        }
     }
 }

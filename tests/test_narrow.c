@@ -105,7 +105,7 @@ START_TEST(a_localised_matrix_matches_the_plain_kernel)
     *trial.matrix =
         *kernel_matrix_of(&trial.sample, &trial.settings, simd_named(instruction_set(_i / 6)));
     trial.order =
-        matrix_localise(until_end(trial.matrix, release_locality), every_point(ROWS), ROWS);
+        matrix_localise(until_end(trial.matrix, release_locality), every_point(ROWS), ROWS, false);
     ck_assert_ptr_nonnull(trial.order);
     trial.matrix->negligible = 1e-7;
     for (trial.precision = SINGLE; trial.precision < PRECISIONS; trial.precision++) {
@@ -120,7 +120,7 @@ START_TEST(a_wide_kernel_is_not_localised)
     struct settings settings = usual_settings(CSVM_C_SVC);
     struct sample sample = narrow_sample(CSVM_C_SVC, false, 0, ROWS);
     struct matrix matrix = *kernel_matrix_of(&sample, &settings, simd_chosen(test_context));
-    ck_assert_ptr_null(matrix_localise(&matrix, every_point(ROWS), ROWS));
+    ck_assert_ptr_null(matrix_localise(&matrix, every_point(ROWS), ROWS, false));
 }
 END_TEST
 

@@ -210,6 +210,18 @@ START_TEST(working_sets_of_neighbours_spare_passes_over_a_narrow_problem)
 }
 END_TEST
 
+/* No value is negligible here, but more variables are free than a block holds. */
+START_TEST(working_sets_of_neighbours_finish_many_free_variables)
+{
+    struct settings settings = usual_settings(CSVM_C_SVC);
+    settings.gamma = 12;
+    settings.cost = 32;
+    struct sample sample = draw(12000, 7);
+    struct bill bill = bill_for(&sample, &settings, 1);
+    require_budget(bill, work.gradients, 1);
+}
+END_TEST
+
 /* On a busy machine, one thread may finish a short job before the other wakes. */
 START_TEST(a_second_thread_computes_kernel_values)
 {
@@ -350,6 +362,7 @@ SUITE(solver)
     tcase_add_test(tests, shrinking_spares_the_settled_variables);
     tcase_add_test(tests, a_narrow_kernel_costs_a_fraction_along_a_path);
     tcase_add_test(tests, working_sets_of_neighbours_spare_passes_over_a_narrow_problem);
+    tcase_add_test(tests, working_sets_of_neighbours_finish_many_free_variables);
     tcase_add_test(tests, a_second_thread_computes_kernel_values);
     tcase_add_loop_test(tests, one_wild_cell_costs_little_and_spoils_nothing, 0, 6);
     tcase_add_test(tests, wild_cells_leave_the_rbf_kernel_in_single_precision);

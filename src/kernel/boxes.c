@@ -9,7 +9,6 @@
 enum { FEWEST_POINTS = 4096, FEWEST_REGION_TILES = 4, MOST_REGION_TILES = 64 };
 enum { PROBES = 16 };
 static const double MOST_IN_REACH = 0.4;                /* of the sampled pairs */
-static const double MOST_COST = 0.6;                    /* of computing every value */
 static const double FORMULA_COST = 20, OUTPUT_COST = 8; /* as layout.cost is */
 
 /* A box is the low and the high end of each feature in turn, in the points' precision. */
@@ -41,13 +40,18 @@ static double difference_for(enum measure measure, double sum)
     return measure == SQUARED_DISTANCE ? sqrt(sum) : sum;
 }
 
+bool can_be_boxed(const struct kernel_formula *formula, const struct points *points, size_t count)
+{
+    return points->layout->kernel->reach && count >= FEWEST_POINTS && points->table.features > 0 &&
+           points->table.features <= MOST_BOXED_FEATURES &&
+           kernel_difference_error(formula, DOUBLE, points->largest_norm) < 1e-10;
+}
+
 bool may_be_narrow(const struct kernel_formula *formula, const struct points *points,
                    const uint32_t *which, size_t count)
 {
     size_t features = points->table.features;
-    if (!points->layout->kernel->reach || count < FEWEST_POINTS || features == 0 ||
-        features > MOST_BOXED_FEATURES ||
-        !(kernel_difference_error(formula, DOUBLE, points->largest_norm) < 1e-10))
+    if (!can_be_boxed(formula, points, count))
         return false;
     double probes[PROBES][MOST_BOXED_FEATURES];
     double reach = kernel_reach(formula, USUAL_LEAST_VALUE);
@@ -326,8 +330,8 @@ static void ignore(void *user, const struct meeting *meeting)
 }
 
 /* A difference costs about half as much again as a multiply-add. */
-bool boxes_pay(csvm_context *context, const struct boxes *boxes,
-               const struct kernel_formula *formula, double least_value, size_t outputs)
+double boxes_cost(csvm_context *context, const struct boxes *boxes,
+                  const struct kernel_formula *formula, double least_value, size_t outputs)
 {
     struct pool pool = {0};
     struct sources probes;
@@ -343,6 +347,7 @@ bool boxes_pay(csvm_context *context, const struct boxes *boxes,
                      OUTPUT_COST * (double)(outputs - 1));
     }
     pool_free(&pool);
-    return context_ok(context) &&
-           cost < MOST_COST * boxes->points->layout->cost * (double)(PROBES * boxes->count);
+    return context_ok(context)
+               ? cost / (boxes->points->layout->cost * (double)(PROBES * boxes->count))
+               : INFINITY;
 }

@@ -11,6 +11,9 @@
 /* About the least value that counts in training. */
 static const double USUAL_LEAST_VALUE = 1e-9;
 
+/* A cost of boxes that repays their making. */
+static const double PAYING_COST = 0.6;
+
 /* A zeroed one is empty. */
 struct boxes {
     const struct tile_loops *loops;
@@ -28,13 +31,16 @@ struct sources {
     char *tiles;     /* each with a line per feature, one for those unseen, and one of reaches */
 };
 
-/* Whether skipping may pay, to judge by a small sample. It costs next to nothing. `which` is NULL
- * for all the points. */
+/* Whether the kernel and these many of the points suit boxes at all. */
+bool can_be_boxed(const struct kernel_formula *formula, const struct points *points, size_t count);
+/* Whether skipping may also pay, to judge by a small sample. It costs next to nothing. `which` is
+ * NULL for all the points. */
 bool may_be_narrow(const struct kernel_formula *formula, const struct points *points,
                    const uint32_t *which, size_t count);
-/* Whether it does, if each value then feeds this many sums. */
-bool boxes_pay(csvm_context *context, const struct boxes *boxes,
-               const struct kernel_formula *formula, double least_value, size_t outputs);
+/* About what sums through the boxes cost, as a fraction of computing every value the usual way, if
+ * each value feeds this many outputs. Infinite on failure. */
+double boxes_cost(csvm_context *context, const struct boxes *boxes,
+                  const struct kernel_formula *formula, double least_value, size_t outputs);
 
 /* Free them even if this fails. */
 bool boxes_build(csvm_context *context, struct boxes *boxes, const struct simd *simd,

@@ -51,10 +51,14 @@ struct feature_space {
 /* NULL for any other kernel. */
 const struct feature_space *matrix_features(const struct matrix *matrix);
 
-/* If the kernel is so narrow that it pays, makes this copy of a matrix, for one thread's use, skip
- * the values between distant points. Returns the positions in `points` in an order that keeps
- * neighbours together, or else NULL. All lists of points must then be in that order, not rising. */
-const uint32_t *matrix_localise(struct matrix *matrix, const uint32_t *points, size_t count);
+/* Makes this copy of a matrix, for one thread's use, skip the values between distant points: if the
+ * kernel is so narrow that it pays, or if the order is wanted for its own sake and costs little.
+ * Returns the positions in `points` in an order that keeps neighbours together, or else NULL. All
+ * lists of points must then be in that order, not rising. */
+const uint32_t *matrix_localise(struct matrix *matrix, const uint32_t *points, size_t count,
+                                bool wants_order);
+/* Whether that is worth asking for, on this many points. */
+bool matrix_can_localise(const struct matrix *matrix, size_t count);
 /* Undoes it, and frees the order. */
 void matrix_drop_locality(struct matrix *matrix);
 

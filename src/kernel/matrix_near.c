@@ -9,6 +9,7 @@
 #include "kernel/matrix_state.h"
 
 enum { SOURCES_PER_BATCH = 4096, CLEARED_ROWS = 128, LOCALITY_PROBES = MOST_TILE_POINTS };
+static const double BEARABLE_COST = 1.4;  /* of boxes, for the sake of the order */
 static const double USUAL_IN_REACH = 0.1; /* of the values, for a guess at the time */
 
 struct locality {
@@ -30,13 +31,21 @@ struct near_job {
     size_t stride;
 };
 
-const uint32_t *matrix_localise(struct matrix *matrix, const uint32_t *points, size_t count)
+bool matrix_can_localise(const struct matrix *matrix, size_t count)
+{
+    return matrix->store->layout.kernel->reach &&
+           can_be_boxed(&matrix->formula, &matrix->store->typed[SINGLE].points, count) &&
+           isfinite(matrix_error(matrix, SINGLE));
+}
+
+const uint32_t *matrix_localise(struct matrix *matrix, const uint32_t *points, size_t count,
+                                bool wants_order)
 {
     const struct store *store = matrix->store;
     csvm_context *context = store->context;
     const struct points *table = &store->typed[SINGLE].points;
-    if (!store->layout.kernel->reach || !isfinite(matrix_error(matrix, SINGLE)) ||
-        !may_be_narrow(&matrix->formula, table, points, count))
+    if (!matrix_can_localise(matrix, count) ||
+        !(wants_order || may_be_narrow(&matrix->formula, table, points, count)))
         return NULL;
     struct locality *locality = matrix->locality = allocate(context, 1, sizeof *locality);
     if (!locality)
@@ -49,7 +58,8 @@ const uint32_t *matrix_localise(struct matrix *matrix, const uint32_t *points, s
     }
     if (locality->order && kd_order(context, table, locality->targets, locality->order, count) &&
         boxes_build(context, &locality->boxes, store->simd, table, locality->targets, count) &&
-        boxes_pay(context, &locality->boxes, &matrix->formula, USUAL_LEAST_VALUE, 1))
+        boxes_cost(context, &locality->boxes, &matrix->formula, USUAL_LEAST_VALUE, 1) <
+            (wants_order ? BEARABLE_COST : PAYING_COST))
         return locality->order;
     matrix_drop_locality(matrix);
     return NULL;

@@ -20,7 +20,7 @@ bool near_sums_open(csvm_context *context, struct near_sums *near, const struct 
         order[i] = near->lane_of[i] = i;
     if (!kd_order(context, support, order, near->lane_of, count) ||
         !boxes_build(context, &near->boxes, simd, support, order, count) ||
-        !boxes_pay(context, &near->boxes, &formula, least_value, outputs)) {
+        boxes_cost(context, &near->boxes, &formula, least_value, outputs) > PAYING_COST) {
         near_sums_free(near);
         return context_ok(context);
     }

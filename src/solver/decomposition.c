@@ -9,7 +9,7 @@
 /* These numbers come from timing the benchmark's tasks, and the optimum is flat around them. */
 enum { SMALLEST_SET = 256, POINTS_PER_MEMBER = 12, ROUNDS_BETWEEN_SHRINKS = 3 };
 enum { STEPS_PER_MEMBER = 20, STEPS_PER_MEMBER_IF_WHOLE = 200 };
-enum { ROUNDS_BETWEEN_TOURS = 6, SETS_PER_NEIGHBOURHOOD = 2, FEWEST_NEIGHBOURHOODS = 2 };
+enum { ROUNDS_BETWEEN_TOURS = 4 };
 enum { VISIT_COST = 25 /* in kernel values */, VISITS_PER_STEP = 10 };
 static const size_t USUAL_LIMIT[PRECISIONS] = {[SINGLE] = 1536, [DOUBLE] = 1280};
 /* A block is solved until its violation is this fraction of the active set's, */
@@ -85,13 +85,12 @@ static double round_time(const struct solver *solver, const struct active_set *a
 }
 
 static bool minimise_block(struct solver *solver, struct active_set *active, size_t size,
-                           double goal)
+                           bool is_whole, double goal)
 {
     struct working_set *set = solver->set;
     select_working_set(solver->violators, active, size, solver->marks, set);
     if (!block_load(&solver->block, solver->precision, active, solver->violators, set))
         return false;
-    bool is_whole = set->count == active->variable_count;
     double floor = (is_whole ? WHOLE_BLOCK_FLOOR : BLOCK_FLOOR) * goal;
     double smo_goal = fmax(is_whole ? 0 : BLOCK_REDUCTION * solver->violators->violation, floor);
     double newton_goal = fmax(floor, fmin(smo_goal, 10 * noise_in_f(solver)));
@@ -129,17 +128,23 @@ static bool minimise(struct solver *solver, struct active_set *active, size_t si
     solver->changes.count = 0;
     if (sweeps && !minimise_by_sweeps(solver, active, goal))
         return false;
-    return solver->changes.count > 0 || minimise_block(solver, active, size, goal);
+    return solver->changes.count > 0 ||
+           minimise_block(solver, active, size, active->variable_count <= size, goal);
+}
+
+static size_t neighbourhood_size(size_t set_size)
+{
+    return set_size + set_size / 3;
 }
 
 static bool is_time_for_a_tour(const struct solver *solver, const struct active_set *active,
                                size_t round, size_t set_size)
 {
     return solver->order && round % ROUNDS_BETWEEN_TOURS == 1 &&
-           active->variable_count > set_size * SETS_PER_NEIGHBOURHOOD * FEWEST_NEIGHBOURHOODS;
+           active->variable_count > neighbourhood_size(set_size);
 }
 
-/* With a narrow kernel, the worst violators lie far apart, and a block of them ignores the
+/* When many variables are free, the worst violators lie far apart, and a block of them ignores the
  * variables that they interact with. So a tour takes one working set from each neighbourhood in
  * turn: a run of the variables, whose borders shift from tour to tour. The rounds in between move
  * beta from one neighbourhood to another, as an equality may need. */
@@ -148,7 +153,7 @@ static bool tour_neighbourhoods(struct solver *solver, struct active_set *active
 {
     struct working_set usual = *solver->set;
     double least_violation = fmax(goal, WORTH_A_VISIT * solver->violators->violation);
-    size_t length = SETS_PER_NEIGHBOURHOOD * set_size;
+    size_t length = neighbourhood_size(set_size);
     size_t end = length / 2 + (size_t)(fmod(GOLDEN_RATIO * (double)round, 1) * (double)length) / 2;
     for (size_t first = 0; first < active->variable_count && solver->steps < solver->most_steps;
          first = end, end += length) {
@@ -159,7 +164,8 @@ static bool tour_neighbourhoods(struct solver *solver, struct active_set *active
         solver->work.gradients += neighbourhood.variable_count;
         solver->set->count = solver->changes.count = 0;
         if (solver->violators->violation >= least_violation &&
-            !(minimise_block(solver, &neighbourhood, set_size, goal) && update_f(solver, active)))
+            !(minimise_block(solver, &neighbourhood, set_size, false, goal) &&
+              update_f(solver, active)))
             return false;
     }
     *solver->set = usual;
@@ -212,6 +218,16 @@ static enum outcome solve_shrunk(struct solver *solver, struct active_set *activ
     return outcome;
 }
 
+static bool wants_order(const struct solver *solver, const struct active_set *active, size_t round)
+{
+    if (solver->has_wanted_order || round % ROUNDS_BETWEEN_TOURS != 1)
+        return false;
+    size_t free_count = 0;
+    for (size_t v = 0; v < active->variable_count; v++)
+        free_count += is_free(active, active->variables[v]);
+    return free_count > USUAL_LIMIT[SINGLE];
+}
+
 static enum outcome check_stopping(struct solver *solver, double goal)
 {
     double violation = solver->violators->violation;
@@ -236,11 +252,13 @@ enum outcome decompose(struct solver *solver, struct active_set *active, double 
         enum outcome outcome = check_stopping(solver, goal);
         if (outcome != UNFINISHED)
             return outcome;
+        if (wants_order(solver, active, round))
+            return WANTS_ORDER;
 
         size_t kept = plan_shrinking(solver, active, round, plan.size);
         if (kept > 0) {
             outcome = solve_shrunk(solver, active, kept, goal);
-            if (outcome == TOO_COARSE || outcome == FAILED)
+            if (outcome == TOO_COARSE || outcome == WANTS_ORDER || outcome == FAILED)
                 return outcome;
         } else if (is_time_for_a_tour(solver, active, round, plan.size)) {
             if (!tour_neighbourhoods(solver, active, round, plan.size, goal))

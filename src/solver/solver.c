@@ -28,7 +28,8 @@ struct solver *solver_open(csvm_context *context, struct matrix *matrix,
                               .own_matrix = *matrix,
                               .problem = problem,
                               .local_fraction = 1};
-    solver->order = matrix_localise(solver->matrix, problem->points, count);
+    solver->order = matrix_localise(solver->matrix, problem->points, count, false);
+    solver->has_wanted_order = solver->order || !matrix_can_localise(matrix, count);
     solver->block = (struct block){context, solver->matrix, problem, matrix_typical_size(matrix)};
     if (matrix_features(matrix)) /* for sweeps; seeding takes as long as a tiny problem does */
         solver->random = random_seeded(1);
@@ -156,6 +157,19 @@ static enum outcome solve_in_order(struct solver *solver)
     return outcome;
 }
 
+/* A localised matrix is less noisy, and the noise that is in f already must not be forgotten. */
+static void try_order(struct solver *solver)
+{
+    bool is_noisy = noise_in_f(solver) > MOST_LEFT_OUT * solver->stopping.tolerance;
+    solver->has_wanted_order = true;
+    solver->order =
+        matrix_localise(solver->matrix, solver->all.points, solver->all.point_count, true);
+    if (solver->order)
+        solver->set->count = 0;
+    if (solver->order && is_noisy && solver->precision == SINGLE)
+        clear_beta(solver);
+}
+
 /* Grants more steps for as long as they lower the objective. */
 static enum outcome solve_all(struct solver *solver)
 {
@@ -163,6 +177,10 @@ static enum outcome solve_all(struct solver *solver)
     for (double last = INFINITY;;) {
         enum outcome outcome =
             solver->order ? solve_in_order(solver) : solve_from_multipliers(solver, &solver->all);
+        if (outcome == WANTS_ORDER) {
+            try_order(solver);
+            continue;
+        }
         if (outcome != OUT_OF_STEPS || has_step_limit(solver))
             return outcome;
         double objective = objective_of(solver);

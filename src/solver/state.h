@@ -9,8 +9,9 @@ enum outcome {
     UNFINISHED,
     SOLVED,
     OUT_OF_STEPS,
-    STALLED,    /* what is left of the violation is rounding error */
-    TOO_COARSE, /* the precision in use cannot hold the numbers, or is too noisy */
+    WANTS_ORDER, /* so many variables are free that working sets should be of neighbours */
+    STALLED,     /* what is left of the violation is rounding error */
+    TOO_COARSE,  /* the precision in use cannot hold the numbers, or is too noisy */
     FAILED
 };
 
@@ -20,6 +21,7 @@ struct solver {
     const uint32_t *order; /* of the points, if the matrix is localised; else NULL */
     const struct problem *problem;
     struct stopping stopping;
+    bool has_wanted_order;
     enum precision precision;
     struct active_set all;
     double beta_squared; /* summed over all points */

@@ -210,15 +210,18 @@ START_TEST(working_sets_of_neighbours_spare_passes_over_a_narrow_problem)
 }
 END_TEST
 
-/* No value is negligible here, but more variables are free than a block holds. */
+/* The kernel is not narrow here, but more variables are free than a block holds. */
 START_TEST(working_sets_of_neighbours_finish_many_free_variables)
 {
     struct settings settings = usual_settings(CSVM_C_SVC);
-    settings.gamma = 12;
-    settings.cost = 32;
-    struct sample sample = draw(12000, 7);
+    settings.gamma = 8;
+    settings.cost = 16;
+    struct sample sample = draw(6000, 7);
+    for (int row = 0; row < sample.rows; row += 3)
+        sample.y[row] = CLASSES_USED + 1 - sample.y[row];
     struct bill bill = bill_for(&sample, &settings, 1);
-    require_budget(bill, work.gradients, 1);
+    require_budget(bill, work.gradients, 6e5);
+    ck_assert_uint_gt(bill.work.tours, 0);
 }
 END_TEST
 

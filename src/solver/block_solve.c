@@ -6,7 +6,7 @@
 /* That part, from the work on the default grid: at first, and once a problem has proved hard. */
 static const double FIRST_PATIENCE = 0.1, PATIENCE_IF_HARD = 0.02;
 
-enum { NEWTON_STEPS_PER_VARIABLE = 20 };
+enum { NEWTON_STEPS_PER_VARIABLE = 20, NEWTON_START = 100 /* its cost, in Newton steps */ };
 
 static size_t count_free(const struct block *block)
 {
@@ -34,7 +34,7 @@ size_t block_solve(struct block *block, double smo_goal, double newton_goal, siz
     while (steps < most_steps && context_ok(block->context)) {
         size_t free_count = count_free(block);
         double cost = newton_step_cost(block, free_count);
-        double likely_steps = (double)free_count + (double)block->count / 4;
+        double likely_steps = (double)free_count + (double)block->count / 4 + NEWTON_START;
         if ((double)block->unfinished_steps >= patience * cost * likely_steps) {
             size_t taken =
                 newton_steps(block, newton_goal, NEWTON_STEPS_PER_VARIABLE * block->count);

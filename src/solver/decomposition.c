@@ -169,6 +169,7 @@ static bool tour_neighbourhoods(struct solver *solver, struct active_set *active
             return false;
     }
     *solver->set = usual;
+    solver->work.tours++;
     return true;
 }
 

@@ -26,6 +26,7 @@ enum ending { CONVERGED, STEP_LIMIT, PRECISION_LIMIT };
 struct work {
     size_t smo_steps, newton_steps;
     size_t sweep_steps;
+    size_t tours;     /* of the neighbourhoods */
     size_t gradients; /* that working-set selection has looked at */
 };
 

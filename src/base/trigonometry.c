@@ -42,7 +42,7 @@ struct cos_sin cos_sin(double radians)
     double rest = (first - second) - right_angles * RIGHT_ANGLE[1] - right_angles * RIGHT_ANGLE[2];
     double x = second + rest;
     struct cos_sin point = near_zero(x, (second - x) + rest);
-    for (int turns = (int)right_angles & 3; turns > 0; turns--)
+    for (long turns = lrint(right_angles) & 3; turns > 0; turns--)
         point = (struct cos_sin){-point.sin, point.cos};
     return point;
 }

@@ -14,7 +14,7 @@ for type in 0 1 2 3 4 5 6 7 8 9; do
         compare -s $type -n 0.2 $options "$top/tests/data/models/classes.txt"
     done
 done
-for options in "-s 5" "-s 5 --sectors 60" "-s 6 -b 1" "-s 9 -b 1"; do
+for options in "-s 5" "-s 5 --sectors 60" "-s 6 -b 1" "-s 9 -b 1" "-s 10 -b 1" --auto; do
     # shellcheck disable=SC2086
     compare $options --period 360 --missing dir=0 --label dir --time time --by station --ahead 6h weather.csv
 done

@@ -3,8 +3,8 @@
 set -eu
 top=$1 linux=$2 status=0
 compare() {
-    "$linux/svm-train" -q "$@" linux.model 2>log || { cat log; exit 1; }
-    svm-train -q "$@" windows.model 2>log || { cat log; exit 1; }
+    "$linux/svm-train" -q "$@" linux.model >log 2>&1 || { cat log; exit 1; }
+    svm-train -q "$@" windows.model >log 2>&1 || { cat log; exit 1; }
     cmp -s linux.model windows.model || { echo "The models differ: svm-train $*"; status=1; }
 }
 head -n 1500 "$top/examples/wind/weather.csv" >weather.csv

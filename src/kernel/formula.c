@@ -102,17 +102,17 @@ static const struct kernel_traits KERNELS[] = {
     [CSVM_POLYNOMIAL] = {"polynomial", .has_gamma = true, .has_coef0 = true, .has_degree = true,
                          .value = polynomial, polynomial_size, polynomial_roundings},
     [CSVM_RBF] = {"rbf", .has_gamma = true, .is_stationary = true, .value = rbf, size_of_one,
-                  bounded_roundings, same, CSVM_LAPLACIAN},
+                  bounded_roundings, same, .form_on_distance = CSVM_LAPLACIAN},
     [CSVM_SIGMOID] = {"sigmoid", .has_gamma = true, .has_coef0 = true, .value = sigmoid,
                       size_of_one, bounded_roundings},
     [CSVM_PRECOMPUTED] = {"precomputed", .is_precomputed = true, .size = size_of_norm,
                           stored_roundings},
     [CSVM_EXPONENTIAL] = {"exponential", .has_gamma = true, .is_stationary = true, .is_added = true,
-                          .measure = SQUARED_DISTANCE, exponential, size_of_one, distance_roundings,
-                          square, CSVM_EXPONENTIAL},
+                          .measure = SQUARED_DISTANCE, .value = exponential, size_of_one,
+                          distance_roundings, square, .form_on_distance = CSVM_EXPONENTIAL},
     [CSVM_LAPLACIAN] = {"laplacian", .has_gamma = true, .is_stationary = true, .is_added = true,
-                        .measure = MANHATTAN_DISTANCE, laplacian, size_of_one, distance_roundings,
-                        same, CSVM_LAPLACIAN},
+                        .measure = MANHATTAN_DISTANCE, .value = laplacian, size_of_one,
+                        distance_roundings, same, .form_on_distance = CSVM_LAPLACIAN},
 };
 
 const struct kernel_traits *kernel_traits(int kind)

@@ -17,6 +17,7 @@ struct kernel_traits {
     bool is_stationary;  /* it depends on differences alone, so points may be moved */
     bool is_added;       /* LIBSVM lacks it */
     enum measure measure;
+    csvm_kernel form_on_distance; /* whose vector form gives this kernel from `reach`'s distance */
     double (*value)(const struct kernel_formula *formula, struct pair_sums sums);
     /* Among points whose squared norms are at most `norm`: the largest value, and the error of one,
      * in roundings, if a measure has this many terms. */
@@ -26,7 +27,6 @@ struct kernel_traits {
      * has this value. The distance is the Manhattan one if that is the measure, and else the
      * squared. */
     double (*reach)(double g);
-    csvm_kernel form_on_distance; /* whose vector form gives this kernel from that distance */
 };
 
 /* NULL for a number that is no kernel. */

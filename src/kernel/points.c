@@ -149,7 +149,7 @@ static bool build_sparse(csvm_context *context, struct points *points)
     table->values = pool_take(context, &points->storage, room, real_size(points->precision));
     if (table->starts)
         table->starts[0] = 0;
-    for (size_t point = 0; point < points->count && context_ok(context); point++) {
+    for (size_t point = 0; table->starts && point < points->count && context_ok(context); point++) {
         build_sparse_point(points, point, view_row(&points->rows, point, &cursor));
         points->longest = larger(points->longest, table->starts[point + 1] - table->starts[point]);
     }

@@ -166,7 +166,7 @@ static void enrol_batch(struct newton *newton, const uint32_t *variables, size_t
 static void enrol_free_variables(struct newton *newton)
 {
     const struct block *block = newton->block;
-    uint32_t variables[BATCH_COLUMNS];
+    uint32_t variables[BATCH_COLUMNS] = {0};
     size_t count = 0;
     for (uint32_t i = 0; i < block->count; i++) {
         variables[count] = i;
@@ -304,7 +304,7 @@ static bool admit_batch(struct newton *newton, double goal)
     size_t most = smaller(size / MEMBERS_PER_JOINER, BATCH_COLUMNS);
     if (most < SMALLEST_BATCH)
         return false;
-    uint32_t variables[BATCH_COLUMNS];
+    uint32_t variables[BATCH_COLUMNS] = {0};
     size_t count = 0;
     while (count < most) {
         struct choice choice = block_choose(block);

@@ -13,7 +13,7 @@ enum { LINE = TILE_BYTES / sizeof(double), LINES_PER_ITEM = 32 };
 enum { FEATURES_PER_MERGE = 256 };
 
 struct job {
-    const struct tile_loops *loops;
+    const struct simd *simd;
     const struct kernel_formula *formula;
     struct row row;
     double norm;
@@ -32,42 +32,20 @@ struct row row_up_to_end(const struct entry *entries)
     return (struct row){entries, count};
 }
 
-/* x.y - half_square |y|^2, for the spread row x and another row y. */
-static inline double spread_dot(const double *spread, uint32_t length, const struct entry *other,
-                                double half_square)
-{
-    double sums[2] = {0, 0};
-    for (;; other += 2) {
-        for (size_t i = 0; i < 2; i++) {
-            uint32_t index = (uint32_t)other[i].index;
-            if (__builtin_expect(index >= length, 0)) {
-                if (other[i].index == -1)
-                    return sums[0] + sums[1];
-                index = length;
-            }
-            double value = other[i].value;
-            sums[i] +=
-                value * (half_square == 0 ? spread[index] : spread[index] - half_square * value);
-        }
-    }
-}
-
 /* The tile loop takes |x|^2 + |y|^2 - 2 x.y, and |y|^2 is folded into the dot product here. */
 static void fill_line(const struct job *job, size_t first)
 {
     static const double NO_NORMS[LINE];
     double *line = job->values + first;
     size_t count = smaller(LINE, job->count - first);
-    bool is_distance = traits_of_kernel(job->formula)->is_stationary;
-    for (size_t i = 0; is_distance && i < count; i++)
-        line[i] = spread_dot(job->spread, job->length, job->others[first + i], 0.5);
-    for (size_t i = 0; !is_distance && i < count; i++)
-        line[i] = spread_dot(job->spread, job->length, job->others[first + i], 0);
+    job->simd->linear[DOUBLE]->dot_entries(job->spread, job->length, job->others + first, count,
+                                           traits_of_kernel(job->formula)->is_stationary, line);
     memset(line + count, 0, (LINE - count) * sizeof *line);
     double norm = job->norm;
-    job->loops->apply(job->formula, &(struct tile){.norms = (void *)NO_NORMS},
-                      (struct point_list){&(struct point_table){.norms = &norm}, &(uint32_t){0}, 1},
-                      &(void *){line}, &(void *){line});
+    job->simd->tile[DOUBLE]->apply(
+        job->formula, &(struct tile){.norms = (void *)NO_NORMS},
+        (struct point_list){&(struct point_table){.norms = &norm}, &(uint32_t){0}, 1},
+        &(void *){line}, &(void *){line});
 }
 
 static void fill_item(void *argument, size_t item)
@@ -122,7 +100,7 @@ double *kernel_of_one_row(csvm_context *context, struct pool *pool,
     job.values = pool_take(context, pool, count + LINE, sizeof *job.values);
     if (!simd || !job.values)
         return NULL;
-    job.loops = simd->tile[DOUBLE];
+    job.simd = simd;
     size_t items = pieces_of(count, (size_t)LINES_PER_ITEM * LINE);
     double nanoseconds = items > 1 ? (double)count * (double)(row.count + 4) / 2 : 0;
     bool ok = traits_of_kernel(formula)->is_precomputed

@@ -134,4 +134,32 @@ static void copy(struct point_list points, const double *centre, enum precision 
         copy_as(DOUBLE, points, centre, to);
 }
 
-const struct linear_loops VARIANT(linear_loops) = {dot, add, prefetch, copy};
+INLINE double dot_row(const double *x, uint32_t length, const struct entry *row,
+                      bool less_half_square)
+{
+    double sums[2] = {0, 0};
+    for (;; row += 4) {
+        UNROLLED
+        for (size_t i = 0; i < 4; i++) {
+            uint32_t index = (uint32_t)row[i].index;
+            if (__builtin_expect(index >= length, 0)) {
+                if (row[i].index == -1)
+                    return sums[0] + sums[1];
+                index = length;
+            }
+            sums[i % 2] +=
+                row[i].value * (less_half_square ? x[index] - row[i].value / 2 : x[index]);
+        }
+    }
+}
+
+static void dot_entries(const double *x, uint32_t length, const struct entry *const *rows,
+                        size_t count, bool less_half_square, double *dots)
+{
+    for (size_t i = 0; less_half_square && i < count; i++)
+        dots[i] = dot_row(x, length, rows[i], true);
+    for (size_t i = 0; !less_half_square && i < count; i++)
+        dots[i] = dot_row(x, length, rows[i], false);
+}
+
+const struct linear_loops VARIANT(linear_loops) = {dot, add, prefetch, copy, dot_entries};

@@ -9,6 +9,7 @@
 #include <stdint.h>
 
 #include "base/context.h"
+#include "data/view.h"
 
 enum precision { SINGLE, DOUBLE, PRECISIONS };
 
@@ -176,6 +177,10 @@ struct linear_loops {
     /* Writes dense points less a centre, one after the other. */
     void (*copy)(struct point_list points, const double *centre, enum precision precision,
                  void *to);
+    /* dots[i] = x . y, or that less |y|^2 / 2, for each row y of entries that end at index -1.
+     * x has a value at each index below `length`, and then a 0. */
+    void (*dot_entries)(const double *x, uint32_t length, const struct entry *const *rows,
+                        size_t count, bool less_half_square, double *dots);
 };
 
 static inline size_t weights_length(const struct point_table *table)

@@ -121,7 +121,11 @@ static void require_predicts_as(const struct svm_model *model, const struct samp
     double *values = scratch(expected.outputs, sizeof *values);
     for (int i = 0; i < sample->rows; i++) {
         double label = svm_predict_values(model, sample->x[i], values);
-        require_near(label, expected.labels[i], 1e-11);
+        /* A support vector of one class may lie on its boundary, to the last bit. */
+        if (svm_get_svm_type(model) == ONE_CLASS && fabs(values[0]) < 1e-11)
+            require_near(label, values[0] > 0 ? 1 : -1, 0);
+        else
+            require_near(label, expected.labels[i], 1e-11);
         require_near(svm_predict(model, sample->x[i]), label, 0);
         for (size_t k = 0; k < expected.outputs; k++)
             require_near(values[k], expected.values[i * expected.outputs + k], 1e-11);

@@ -9,7 +9,7 @@ import rivals
 from rivals import Problem, plane
 from sklearn.datasets import load_svmlight_file
 from sklearn.kernel_ridge import KernelRidge
-from timing import clock
+from timing import WARM_UP_ROWS, clock
 
 COMPASS = [
     "N",
@@ -96,6 +96,7 @@ def kernel_ridge(files: list[str], cost: float, gamma: float, sectors: int, repe
     moments = np.hstack([plane(k * directions) for k in range(1, HARMONICS + 1)])
     rows, mean = training.to_numpy(), moments.mean(axis=0)
     model = KernelRidge(alpha=1 / cost, kernel="rbf", gamma=gamma)
+    model.fit(rows[:WARM_UP_ROWS], moments[:WARM_UP_ROWS])
     seconds = min(clock(lambda: model.fit(rows, moments - mean)) for _ in range(repeats))
     test_rows = test.reindex(columns=training.columns, fill_value=0).to_numpy()
     return seconds, (model.predict(test_rows) + mean).tolist()

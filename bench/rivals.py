@@ -57,7 +57,7 @@ def tuning_folds(count: int, kind: str, groups: Any = None) -> list[tuple[Any, A
     splitters = {
         "blocked": KFold(FOLDS),
         "shuffled": KFold(FOLDS, shuffle=True, random_state=0),
-        "grouped": GroupKFold(FOLDS),
+        "grouped": GroupKFold(FOLDS if groups is None else min(FOLDS, groups.nunique())),
     }
     folds = list(splitters[kind].split(np.arange(count), groups=groups))
     return folds[-1:] if count > MANY_ROWS else folds

@@ -18,7 +18,6 @@ from sklearn.metrics.pairwise import rbf_kernel
 from tasks import CACHE_MB, TOLERANCE, USUAL_CACHE_MB
 
 BLOCK_ROWS = 2048
-WARM_UP_ROWS = 500
 MODULES = {"oneDAL": "sklearnex.svm", "scikit-learn": "sklearn.svm"}  # Otherwise circsvm.
 C_CALLS = ("data_borrow", "train", "predict", "data_free", "model_free")
 ONEDAL_INSTRUCTIONS = {0: "baseline", 2: "baseline", 4: "avx2", 6: "avx512"}  # By its CpuType.
@@ -120,8 +119,8 @@ def time_form(
     if arrays == "dense":
         rows, test_rows = rows.toarray(), test_rows.toarray()
     model = estimator(library, name)(**settings, tol=TOLERANCE, cache_size=CACHE_MB)
-    few = slice(None, None, len(labels) // WARM_UP_ROWS + 1)
-    model.fit(rows[few], labels[few]).predict(rows[few])  # A first call pays for imports.
+    few = slice(None, None, len(labels) // timing.WARM_UP_ROWS + 1)
+    model.fit(rows[few], labels[few]).predict(rows[few])
     log, clock, found = DispatchLog(), NativeClock(), []
     if library == "circsvm":
         clock.start()

@@ -11,6 +11,8 @@ from pathlib import Path
 import shell
 from errors import BenchError
 
+WARM_UP_ROWS = 500  # A library's first call pays for its imports, so a small one goes untimed.
+
 
 @dataclass(frozen=True)
 class Usage:

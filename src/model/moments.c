@@ -65,6 +65,16 @@ void moments_nearness(int size, const double *basis, const double *moments, doub
     sum_series(size, basis, moments, NEARNESS, sums);
 }
 
+double moments_loss(const double *moments, double direction)
+{
+    double truth[MOMENT_COUNT];
+    double sum = 0;
+    moments_of_direction(direction, truth);
+    for (size_t m = 0; m < MOMENT_COUNT; m++)
+        sum += NEARNESS[m / 2] * (moments[m] - truth[m]) * (moments[m] - truth[m]);
+    return sum;
+}
+
 struct expansion {
     double value, slope, curvature;
 };

@@ -23,7 +23,10 @@ void moments_basis(int size, double *basis);
 /* For each class, the sum over odd k of (c_k cos k t + s_k sin k t) / k^2 at its centre t: the
  * expected distance from that class is pi / 2 less 4 / pi times this. */
 void moments_nearness(int size, const double *basis, const double *moments, double *restrict sums);
-/* The direction at which that sum is greatest. */
+/* Their squared error from those of a direction, with the same weights. It is the circular CRPS,
+ * but for a factor. */
+double moments_loss(const double *moments, double direction);
+/* The direction at which the nearness is greatest. */
 double moments_direction(const double *moments);
 
 void moments_distribution(int size, const double *basis, const double *density,

@@ -1,4 +1,4 @@
-/* With g(s, t) = K(s, t) / |x(s) - x(t)|, the derivative of output k at x(t) along feature j is
+/* With g(s, t) = K(s, t) / d(s, t), the derivative of output k at x(t) along feature j is
  *
  *     gamma (sum over s of g(s, t) a(s, k) x(s, j)  -  x(t, j) sum over s of g(s, t) a(s, k)),
  *
@@ -16,6 +16,7 @@ struct job {
     struct ridge *ridge;
     const struct points *points;
     size_t rows, columns, features;
+    float rounding;  /* squared */
     float *values;   /* [source][feature] */
     size_t panels;   /* of the products' columns: for each output, its features and then a 1 */
     float *products; /* [panel][source][LINE] */
@@ -73,6 +74,8 @@ static void fill_quotients(const struct job *job, struct workspace *workspace, f
         for (size_t s = 0; s < count; s++)
             lines[s] = quotients + (first + s) * LINE;
         workspace_dots(workspace, points, which, count, workspace->chunk);
+        for (size_t at = 0; at < count * LINE; at++)
+            ((float *)workspace->chunk[0])[at] += job->rounding;
         workspace_apply(workspace, points, which, count, workspace->chunk, lines);
         job->ridge->simd->panel[SINGLE]->divide_by_distances(quotients + first * LINE,
                                                              workspace->chunk[0], count);
@@ -123,14 +126,20 @@ static void differentiate_tile(void *argument, size_t tile)
     workspace_close(&workspace);
 }
 
-bool ridge_slopes(struct ridge *ridge, size_t rows, size_t columns, size_t features, double *slopes)
+bool ridge_slopes(struct ridge *ridge, double rounding, size_t rows, size_t columns,
+                  size_t features, double *slopes)
 {
     csvm_context *context = ridge->context;
     size_t sources = ridge->rows.view.count;
     size_t tiles = pieces_of(rows, LINE);
     struct pool pool = {0};
-    struct job job = {ridge,    ridge_points(ridge, &ridge->rows, SINGLE),          rows, columns,
-                      features, .panels = pieces_of(columns * (features + 1), LINE)};
+    struct job job = {ridge,
+                      ridge_points(ridge, &ridge->rows, SINGLE),
+                      rows,
+                      columns,
+                      features,
+                      (float)(rounding * rounding),
+                      .panels = pieces_of(columns * (features + 1), LINE)};
     job.values = pool_take_zeroed(context, &pool, sources * features, sizeof(float));
     job.products = pool_take_zeroed(context, &pool, job.panels * sources, TILE_BYTES);
     job.slopes = pool_take_zeroed(context, &pool, tiles * features, sizeof(double));

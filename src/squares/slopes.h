@@ -7,8 +7,9 @@
 
 /* For a solved ridge with the exponential kernel. slopes[j] becomes the mean, over the ridge's
  * first `rows` rows, of the squared derivatives of its first `columns` outputs along feature j + 1,
- * as the ridge sees that feature. A row's own term, which has a kink there, is left out. */
-bool ridge_slopes(struct ridge *ridge, size_t rows, size_t columns, size_t features,
-                  double *slopes);
+ * as the ridge sees that feature. The kernel's kink is rounded off: a distance d becomes
+ * sqrt(d^2 + rounding^2). */
+bool ridge_slopes(struct ridge *ridge, double rounding, size_t rows, size_t columns,
+                  size_t features, double *slopes);
 
 #endif

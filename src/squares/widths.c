@@ -11,6 +11,8 @@ enum { SAMPLE_ROWS = 1500, SAMPLE_VALUES = 20000000, SLOPE_ROWS = 1024, MOST_SAM
 /* The fit that gives the slopes. The widths hardly depend on these two. */
 static const double PILOT_COST = 8;
 static const double PILOT_GAMMA = 0.5; /* over the typical distance between two rows */
+/* Of that distance. Between nearer rows the fit follows the noise, along idle features too. */
+static const double PILOT_ROUNDING = 0.2;
 static const double PILOT_ACCURACY = 1e-2;
 static const double LEAST_SLOPE = 1e-6; /* of the mean, so that no width becomes 0 */
 
@@ -65,17 +67,18 @@ bool widening_fit(csvm_context *context, struct widening *widening, struct width
                   struct view probes, double *outputs)
 {
     struct ridge ridge;
-    struct kernel_formula pilot = {CSVM_EXPONENTIAL,
-                                   .gamma = PILOT_GAMMA / sqrt(2 * widening->total_variance)};
+    double distance = sqrt(2 * widening->total_variance);
+    struct kernel_formula pilot = {CSVM_EXPONENTIAL, .gamma = PILOT_GAMMA / distance};
     probes.widths = widening->rows.widths;
     probes.width_count = widening->rows.width_count;
-    bool ok = ridge_open(context, &ridge, pilot.kind, widening->rows, probes, targets.targets) &&
-              (ridge_solve(&ridge, pilot, PILOT_COST, PILOT_ACCURACY, 0) ||
-               fail_about(context, CSVM_BAD_INPUT, CSVM_OVERFLOW, NULL,
-                          "the features are too large to learn widths from: give {scale}")) &&
-              (probes.count == 0 || ridge_predict(&ridge, outputs)) &&
-              ridge_slopes(&ridge, smaller(SLOPE_ROWS, widening->rows.count), targets.leading,
-                           widening->rows.width_count, widening->slopes);
+    bool ok =
+        ridge_open(context, &ridge, pilot.kind, widening->rows, probes, targets.targets) &&
+        (ridge_solve(&ridge, pilot, PILOT_COST, PILOT_ACCURACY, 0) ||
+         fail_about(context, CSVM_BAD_INPUT, CSVM_OVERFLOW, NULL,
+                    "the features are too large to learn widths from: give {scale}")) &&
+        (probes.count == 0 || ridge_predict(&ridge, outputs)) &&
+        ridge_slopes(&ridge, PILOT_ROUNDING * distance, smaller(SLOPE_ROWS, widening->rows.count),
+                     targets.leading, widening->rows.width_count, widening->slopes);
     ridge_close(&ridge);
     return ok;
 }

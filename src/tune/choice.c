@@ -3,18 +3,21 @@
 #include <math.h>
 #include <string.h>
 
+#include "learn/horizons.h"
 #include "learn/least_squares.h"
 #include "learn/pilot.h"
 #include "select/fold_rules.h"
+#include "tune/rehearsal.h"
 #include "tune/solver_search.h"
 
 /* Regions of this size are as accurate as one system, and for more rows they cost less. */
 enum { MOST_EXACT_ROWS = 5500, LARGEST_REGION = 4500 };
+enum { FEWEST_REHEARSED_ROWS = 20000 };
 
 /* Each part of a blend is one more fit of all the rows, so the more rows, the more it must gain. */
-static double part_cost(size_t rows)
+static double part_cost(const csvm_data *data, size_t rows)
 {
-    return rows > MOST_EXACT_ROWS ? 0.005 + (double)rows / 5e6 : 0;
+    return rows > MOST_EXACT_ROWS ? (double)(rows * larger(data->later_count, 1)) / 1e7 : 0;
 }
 
 /* For rows that are too few, or too much alike, to search on. */
@@ -56,9 +59,9 @@ static bool search_pilot(const struct learner *learner, struct row_list rows,
                                    .features = choosing.features,
                                    folds,
                                    is_for_squares,
-                                   part_cost(rows.count),
+                                   part_cost(data, rows.count),
                                    choosing.deadline,
-                                   learner->share / (is_for_squares ? 1 : 2)};
+                                   learner->share};
     if (rows_are_transformed(learner))
         search.rows.transform =
             transform_fit(learner->context, &pool, data, rows.rows, rows.count, options->scale);
@@ -80,7 +83,7 @@ bool choose_options(const struct learner *learner, struct row_list rows, struct 
     *options = *learner->options;
     rest.share /= 2;
     if (validation_folds(learner, rows, MOST_SEARCH_SPLITS, &pool, &folds) &&
-        search_pilot(learner, rows, &folds, choosing, &found)) {
+        search_pilot(&rest, rows, &folds, choosing, &found)) {
         if (found.tried_count == 0)
             fall_back(options, choosing.features, &found);
         choice->loss = found.loss;
@@ -88,6 +91,11 @@ bool choose_options(const struct learner *learner, struct row_list rows, struct 
             options->width_rounds = found.rounds;
         if (trainer_of(options->type) == ONE_LINEAR_SYSTEM) {
             take_blend(&found, rows.count, options);
+            if (rows.count >= FEWEST_REHEARSED_ROWS &&
+                !traits_of_kernel(&options->formula)->is_precomputed)
+                rehearse(&rest, &folds, choosing.deadline, options);
+            else
+                context_advance(rest.context, rest.share);
         } else {
             options->formula.kind = found.tried->kernel;
             search_solver_options(&rest, rows, &folds, &found, choosing.deadline, options);

@@ -1,0 +1,14 @@
+/* The kernel search sees samples of a few thousand rows, and all the rows may want narrower
+ * widths less and a close fit more. So its choice is rehearsed on one whole split. */
+#ifndef TUNE_REHEARSAL_H
+#define TUNE_REHEARSAL_H
+
+#include "learn/learner.h"
+#include "select/folds.h"
+
+/* Revises whichever of the rounds, C and the regions' size the options of least squares were not
+ * given. */
+bool rehearse(const struct learner *learner, const struct folds *folds, double deadline,
+              csvm_options *options);
+
+#endif

@@ -50,7 +50,7 @@ static char *page_of(const struct cache *cache, const struct page_state *state)
     return cache->pages + (size_t)(state - cache->states) * cache->page_bytes;
 }
 
-/* A page that another thread is still filling counts as no room: waiting would cost as much. */
+/* A page that another thread is still filling is passed over: computing is as quick as waiting. */
 static void hold_ready_pages(struct cache *cache, const uint32_t *directory,
                              const uint32_t *sources, struct lease *lease)
 {

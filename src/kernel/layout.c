@@ -37,7 +37,7 @@ void sort_sample(double *values, size_t count)
     }
 }
 
-static void survey_rows(csvm_context *context, struct feature_map *map, const struct view *rows)
+static void tally_rows(csvm_context *context, struct feature_map *map, const struct view *rows)
 {
     struct cursor cursor = {context};
     for (size_t i = 0; i < rows->count && context_ok(context); i++) {
@@ -63,7 +63,7 @@ static void tally_row(size_t width, const double *restrict values, double *restr
 }
 
 /* The same for a dense array, without a look-up for each value. */
-static void survey_columns(csvm_context *context, struct feature_map *map, const struct view *rows)
+static void tally_columns(csvm_context *context, struct feature_map *map, const struct view *rows)
 {
     size_t width = rows->width;
     double *values = allocate(context, 5 * width + 1, sizeof *values);
@@ -178,8 +178,8 @@ bool layout_fit(csvm_context *context, struct layout *layout, csvm_kernel kind,
         return true;
     if (!feature_map_open(context, &layout->map))
         return false;
-    (is_dense_array(rows) && rows->count > 0 ? survey_columns : survey_rows)(context, &layout->map,
-                                                                             rows);
+    (is_dense_array(rows) && rows->count > 0 ? tally_columns : tally_rows)(context, &layout->map,
+                                                                           rows);
     return context_ok(context) && arrange(context, layout, rows->count) &&
            mend_centres(context, layout, rows);
 }

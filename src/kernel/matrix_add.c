@@ -23,7 +23,8 @@ struct add_job {
     double *w[2];
 };
 
-/* Both ways of adding sum the terms from 0 and only then add to f, so they agree to the bit. */
+/* With or without the cache, we sum the terms from 0 and only then add to f, so the results agree
+ * to the bit. */
 static void add_computed(void *argument, size_t item)
 {
     const struct add_job *job = argument;
@@ -126,8 +127,8 @@ static void add_cached(void *argument, size_t segment)
             job->f[k][t] += worker->sums[k * length + job->targets[t] - segment * length];
 }
 
-/* The cache serves whole segments. That pays unless the targets are few among them, or their own
- * rows would not fit and so are seldom found again. */
+/* The cache holds whole segments. It is not worth using if the targets are a small part of theirs,
+ * or if it is too small to keep the targets' own pages until they are next needed. */
 static bool cache_pays(const struct add_job *job)
 {
     const struct matrix *matrix = job->matrix;

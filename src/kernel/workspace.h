@@ -13,7 +13,7 @@ extern const uint32_t FIRST_POINTS[MOST_TILE_POINTS];
 
 struct workspace {
     const struct tile_loops *loops;
-    struct kernel_formula formula; /* the user's to set, and to change */
+    struct kernel_formula formula; /* set by the caller, who may change it */
     struct tile tile;
     bool is_packed; /* not until dot products are needed */
     const struct points *targets;

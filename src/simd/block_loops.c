@@ -8,7 +8,7 @@ enum { RUN_VECTORS = 4 };
 
 static const real_bits INDEX_BITS = LARGEST_BLOCK - 1;
 
-/* Curvature below this share of the diagonal is rounding error. */
+/* Curvature below this fraction of the diagonal is rounding error. */
 static const real FLATTEST = BY_PRECISION(FLT_EPSILON, DBL_EPSILON);
 static const real TINY = BY_PRECISION(1e-20F, 1e-150);
 

@@ -1,9 +1,9 @@
-/* Which method works on a block. SMO steps are cheap, and nearly always enough. Once they have
- * taken a fair part of the time that Newton steps would, those take over, so neither can lose by
- * much. */
+/* Chooses between SMO and Newton steps for a block. SMO steps are cheap, and nearly always enough.
+ * Newton steps take over once SMO has spent some fraction of the time that they would need, which
+ * bounds the time lost to a wrong choice. */
 #include "solver/newton.h"
 
-/* That part, from the work on the default grid: at first, and once a problem has proved hard. */
+/* That fraction: at first, and once a problem has proved hard. */
 static const double FIRST_PATIENCE = 0.1, PATIENCE_IF_HARD = 0.02;
 
 enum { NEWTON_STEPS_PER_VARIABLE = 20, NEWTON_START = 100 /* its cost, in Newton steps */ };
@@ -16,9 +16,7 @@ static size_t count_free(const struct block *block)
     return count;
 }
 
-/* The time of one Newton step with this many free variables, in SMO steps; both sides are rough
- * cycles.
- */
+/* The time of one Newton step, in SMO steps: a ratio of two rough counts of cycles. */
 static double newton_step_cost(const struct block *block, size_t free_count)
 {
     double vectors = (double)(block->count * real_size(block->precision)) / WIDEST_VECTOR;
@@ -42,7 +40,7 @@ size_t block_solve(struct block *block, double smo_goal, double newton_goal, siz
             steps += (size_t)(cost * (double)taken);
             block->is_hard = true;
             block->unfinished_steps = 0;
-            patience = 1 + 2 * patience; /* if they did not finish, they may not suit */
+            patience = 1 + 2 * patience; /* in case Newton steps do not suit this block */
         }
         size_t allowed =
             smaller(larger(block->count / 2, block->unfinished_steps / 4) + 1, most_steps);

@@ -2,10 +2,11 @@
 
 #include <math.h>
 
-/* A sum of multipliers that differs from beta by less than this share of them is the same sum. */
+/* Beta is left alone if it is within this fraction of the multipliers' own sum. */
 static const double ROUNDING = 1e-12;
 
-static const double REMEASURED_AFTER = 1.5; /* times as much beta squared */
+/* The local fraction is measured again once beta squared has grown by this factor. */
+static const double REMEASURED_AFTER = 1.5;
 
 static void change_beta(struct solver *solver, struct active_set *active, size_t point,
                         const double amount[2])

@@ -116,8 +116,8 @@ static bool is_inside(const struct member *member)
     return member->alpha > 0 && member->alpha < member->bound;
 }
 
-/* The free members absorb each excess, the less the longer their rows are. Failing that, moves that
- * added to it are taken back. */
+/* Restores each equality by spreading its excess over the free variables, in inverse proportion to
+ * their curvature. If bounds leave some over, the moves that caused it are taken back. */
 static void mend_equalities(struct sweep *sweep, const struct active_set *active)
 {
     double weight_left[MOST_GROUPS] = {0};

@@ -3,12 +3,17 @@
 #include "select/density_fit.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/line_search.h"
 #include "model/moments.h"
 
 /* So many rows times classes are enough for three parameters. */
 enum { MOST_CELLS = 300000, FEWEST_ROWS = 1500 };
+
+static const double DOUBLED_WEIGHT = 1.0 / 8;
+
+static const double PARAMETER_UNITS = 1e7; /* so that no system's last bits reach the model */
 
 struct sample {
     const csvm_model *model;
@@ -31,6 +36,17 @@ static double crps_of(int size, const double *probabilities, int truth)
     return (from_first + mean) / 2 - nearness[truth];
 }
 
+/* The CRPS alone cannot tell two opposite modes from none. That of the doubled angles can. */
+static double shape_loss(int size, const double *probabilities, int truth)
+{
+    double doubled[CSVM_LARGEST_RING];
+    memset(doubled, 0, (size_t)size * sizeof *doubled);
+    for (int place = 0; place < size; place++)
+        doubled[2 * place - (2 * place < size ? 0 : size)] += probabilities[place];
+    return crps_of(size, probabilities, truth) +
+           DOUBLED_WEIGHT * crps_of(size, doubled, 2 * truth % size);
+}
+
 /* The point holds the parameters' logarithms. */
 static double loss_at(void *user, const double *point)
 {
@@ -46,7 +62,7 @@ static double loss_at(void *user, const double *point)
                              sample->rows->values + i * MOMENT_COUNT, probabilities);
         sum += sample->rows->weights[i] * (sample->is_by_likelihood
                                                ? -log(probabilities[truth])
-                                               : crps_of(ring->size, probabilities, truth));
+                                               : shape_loss(ring->size, probabilities, truth));
     }
     return sum;
 }
@@ -67,7 +83,7 @@ bool fit_density(const struct learner *learner, const struct labelled_rows *rows
 {
     size_t enough = larger(MOST_CELLS / model->decoder.class_count, FEWEST_ROWS);
     struct sample sample = {model, rows, 1 + rows->count / enough};
-    double least_tail = -log((double)rows->count + 2);
+    double least_tail = -log(fmin((double)rows->count + 2, PARAMETER_UNITS));
     struct descent descent = {
         loss_at, &sample, {[SHARPNESS] = 0.3, [BLUR] = -1.2, [TAIL] = fmax(-4, least_tail)}};
     fit_shape(&descent, &sample, 0.6);
@@ -78,7 +94,7 @@ bool fit_density(const struct learner *learner, const struct labelled_rows *rows
     double *density =
         pool_take(learner->context, &model->storage, DENSITY_PARAMETERS, sizeof *density);
     for (size_t i = 0; density && i < DENSITY_PARAMETERS; i++)
-        density[i] = exp(descent.point[i]);
+        density[i] = round(exp(descent.point[i]) * PARAMETER_UNITS) / PARAMETER_UNITS;
     model->decoder.density = density;
     model->decoder.takes_median = density && learner->options->takes_median;
     return density != NULL;

@@ -83,5 +83,6 @@ $(BUILD)/run-tests.exe: $(WINE_SOURCES:%.c=$(BUILD)/%.o) $(OBJECTS) $(CLI_OBJECT
 	$(call QUIET,LD)$(LINK) $(call objects_first,$^) $(WRAP_ALLOCATOR) -Wl,--wrap=_tcase_add_test \
 	    $(PROGRAM_LIBS) -o $@
 
+# With addresses chosen at random, Wine fails to start about once in a thousand times.
 under-wine: built $(BUILD)/run-tests.exe
-	@sh tests/windows/run.sh $(BUILD) $(PROGRAMS)
+	@setarch --addr-no-randomize sh tests/windows/run.sh $(BUILD) $(PROGRAMS)

@@ -33,7 +33,7 @@ static struct fitting fitting_of(struct encoder *encoder, const struct request *
                             encoder->plan,    request,        encoder->rows};
 }
 
-static bool fit_label(struct encoder *encoder)
+static bool fit_label(struct encoder *encoder, bool may_have_none)
 {
     struct fitting label = fitting_of(encoder, encoder->plan->label);
     label.is_label = true;
@@ -42,7 +42,7 @@ static bool fit_label(struct encoder *encoder)
     size_t first = 0;
     while (label.kind != EMPTY && first < label.rows.count && isnan(label.values[first]))
         first++;
-    if (label.kind == EMPTY || first == label.rows.count)
+    if (label.kind == EMPTY || (first == label.rows.count && !may_have_none))
         return raise_doubts(&encoder->findings) &&
                fail_in_column(encoder->context, encoder->frame, label.request->cells, 0,
                               "no row has a label");
@@ -366,16 +366,16 @@ static bool start(csvm_context *context, const struct plan *plan, struct encoder
                                 .findings = {context, frame},
                                 .rows = {NULL, frame->rows},
                                 .history = {&encoder->columns}};
-    return (frame->rows > 0 ||
-            fail(context, CSVM_BAD_INPUT, "%s: no rows below the header", frame_name(frame))) &&
-           fit_label(encoder);
+    return frame->rows > 0 ||
+           fail(context, CSVM_BAD_INPUT, "%s: no rows below the header", frame_name(frame));
 }
 
 csvm_data *encode_to_train(csvm_context *context, const struct plan *plan)
 {
     struct encoder encoder;
     bool has_time = plan->label->column.timing.columns.count > 0;
-    bool ok = start(context, plan, &encoder) && select_labelled(&encoder) && fit_features(&encoder);
+    bool ok = start(context, plan, &encoder) && fit_label(&encoder, false) &&
+              select_labelled(&encoder) && fit_features(&encoder);
     struct selection order = {NULL, encoder.sheet.rows};
     if (ok && has_time)
         ok = take_times(&encoder) && order_by_time(&encoder, &order);
@@ -392,7 +392,9 @@ csvm_data *encode_labels(csvm_context *context, const struct plan *plan)
 {
     struct encoder encoder;
     plan->label->column.is_real = plan->label->column.wraps = true;
-    bool ok = start(context, plan, &encoder) && raise_doubts(&encoder.findings);
+    /* A ring that was given has its words even if no row has one. */
+    bool ok = start(context, plan, &encoder) && fit_label(&encoder, true) &&
+              raise_doubts(&encoder.findings);
     const double *labels = encoder.sheet.labels;
     ok = ok && sheet_open(context, &encoder.pool, &encoder.sheet, plan->frame->rows, 0);
     for (size_t row = 0; ok && row < plan->frame->rows; row++)

@@ -152,8 +152,20 @@ START_TEST(the_log_and_the_warnings_say_what_was_read)
     require_contains(printed.out, "indicators: site (3)\n");
     require_contains(printed.out, "rows by class: 0: ");
     require_contains(printed.err, "identify a row: id, date;");
-    require_contains(printed.err, "2 row(s) with no label are skipped, and 1 missing value(s)");
+    require_contains(printed.err, "2 row(s) with no label are skipped\n");
+    require_contains(printed.err, "1 missing value(s) become the training mean, in: air temp\n");
     require_contains(succeeds("svm-predict table.csv m out").out, "/88)");
+}
+END_TEST
+
+START_TEST(a_warning_counts_only_what_there_is)
+{
+    write_file("gap.csv", "y,x\n1,\n2,7\n1,2\n2,8\n");
+    write_file("unlabelled.csv", "y,x\n,1\n2,7\n1,2\n2,8\n");
+    ck_assert_str_eq(succeeds("svm-train -q --label y gap.csv m").err,
+                     "WARNING: 1 missing value(s) become the training mean, in: x\n");
+    ck_assert_str_eq(succeeds("svm-train -q --label y unlabelled.csv m").err,
+                     "WARNING: 1 row(s) with no label are skipped\n");
 }
 END_TEST
 
@@ -308,6 +320,7 @@ SUITE(tables)
     tcase_add_test(tests, words_take_their_order_from_the_ring);
     tcase_add_test(tests, a_preset_answers_in_the_spelling_of_the_table);
     tcase_add_test(tests, the_log_and_the_warnings_say_what_was_read);
+    tcase_add_test(tests, a_warning_counts_only_what_there_is);
     tcase_add_test(tests, a_new_category_sets_no_indicator);
     tcase_add_test(tests, weights_and_groups_come_from_columns_or_files);
     tcase_add_test(tests, a_grid_point_equals_cross_validation);

@@ -84,11 +84,12 @@ void tell_findings(struct findings *findings, const struct column *label, size_t
     for (enum finding finding = 0; finding < WITH_GAPS; finding++)
         if (findings->lists[finding].count > 0 && PHRASES[finding].override)
             warn_of(findings, finding);
-    if (findings->skipped + findings->gaps > 0)
+    if (findings->skipped > 0)
+        warn_about(context, CSVM_VALUES_MISSING, label->name,
+                   "%zu row(s) with no label are skipped", findings->skipped);
+    if (findings->gaps > 0)
         warn_about(context, CSVM_VALUES_MISSING, NULL,
-                   "%zu row(s) with no label are skipped, and %zu missing value(s) become the "
-                   "training mean%s%s",
-                   findings->skipped, findings->gaps, findings->gaps > 0 ? ", in: " : "",
+                   "%zu missing value(s) become the training mean, in: %s", findings->gaps,
                    list_end(context, &findings->lists[WITH_GAPS]));
 }
 

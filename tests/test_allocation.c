@@ -188,6 +188,45 @@ START_TEST(in_reading_a_table)
 }
 END_TEST
 
+static csvm_status forecast_a_table(struct job *job)
+{
+    static const char *const TEXTS[] = {
+        [CSVM_SET_LABEL] = "to", [CSVM_SET_TIME] = "t",      [CSVM_SET_BY] = "site",
+        [CSVM_SET_KEEP] = "x",   [CSVM_SET_MISSING] = "off", [CSVM_SET_AHEAD] = "1"};
+    csvm_context *context = job->context;
+    csvm_encoding *encoding = csvm_encoding_new();
+    csvm_status status =
+        encoding ? csvm_encoding_add(context, encoding, CSVM_SET_LATE_LABELS, NULL, NULL)
+                 : CSVM_NO_MEMORY;
+    csvm_data *data = NULL;
+    csvm_model *model = NULL;
+    csvm_reader *reader = NULL;
+    for (int setting = 0; setting < COUNT(TEXTS) && !status; setting++)
+        status = csvm_encoding_parse(context, encoding, setting, TEXTS[setting], split_csv);
+    status = status ? status
+                    : csvm_file_encode(context, "table", split_csv, encoding, job->options, &data);
+    status = status ? status : csvm_train(context, data, job->options, &model);
+    status = status ? status : csvm_reader_open(context, "table", 1, &reader);
+    status = status ? status : csvm_reader_encode_for(context, reader, split_csv, encoding, model);
+    while (!status && data) {
+        csvm_data_free(data);
+        status = csvm_reader_next(context, reader, 3, &data);
+    }
+    csvm_data_free(data);
+    csvm_reader_close(reader);
+    csvm_model_free(model);
+    csvm_encoding_free(encoding);
+    return status;
+}
+
+START_TEST(in_a_forecast)
+{
+    write_file("table", "t;site;x;to\n-;-;m/s;-\n1;Süd;0,5;1\n2;Süd;MM;2\n1;b;-999;3\n3;Süd;off;1\n"
+                        "2;b;2;2\n;;;\n4;Süd;1;3\n3;b;1;1\n\nThe end\n");
+    fail_each_allocation(forecast_a_table, small_job(CSVM_C_SVC, 0));
+}
+END_TEST
+
 static csvm_status scale_a_file(struct job *job)
 {
     csvm_context *context = job->context;
@@ -231,6 +270,7 @@ SUITE(allocation)
     tcase_add_loop_test(tests, in_cross_validation_and_the_grid, 0, 3);
     tcase_add_loop_test(tests, in_loading, 0, COUNT(STORED));
     tcase_add_test(tests, in_reading_a_table);
+    tcase_add_test(tests, in_a_forecast);
     tcase_add_test(tests, in_scaling);
     tcase_add_test(tests, a_cache_that_cannot_be_had_is_made_smaller);
 }

@@ -169,6 +169,19 @@ START_TEST(a_warning_counts_only_what_there_is)
 }
 END_TEST
 
+START_TEST(one_message_names_all_the_strange_words_in_prediction)
+{
+    write_file("sound.csv", "y,u,v\n1,1,4\n2,7,3\n1,2,5\n2,8,1\n");
+    write_file("later.csv", "u,v\ncalm,1\n2,err\noff,err\ncalm,3\n");
+    succeeds("svm-train -q --label y sound.csv m");
+    const char *message = succeeds("! svm-predict later.csv m out").err;
+    require_contains(message, "give --missing u=calm,off if");
+    require_contains(message,
+                     "line 3, column 2, 'v': 'err' is not a number; give --missing v=err if");
+    succeeds("svm-predict --missing u=calm,off --missing v=err later.csv m out");
+}
+END_TEST
+
 START_TEST(a_new_category_sets_no_indicator)
 {
     write_weather();
@@ -321,6 +334,7 @@ SUITE(tables)
     tcase_add_test(tests, a_preset_answers_in_the_spelling_of_the_table);
     tcase_add_test(tests, the_log_and_the_warnings_say_what_was_read);
     tcase_add_test(tests, a_warning_counts_only_what_there_is);
+    tcase_add_test(tests, one_message_names_all_the_strange_words_in_prediction);
     tcase_add_test(tests, a_new_category_sets_no_indicator);
     tcase_add_test(tests, weights_and_groups_come_from_columns_or_files);
     tcase_add_test(tests, a_grid_point_equals_cross_validation);

@@ -9,7 +9,7 @@
 #include "model/types.h"
 
 /* With fewer rows, a column that counts up or never repeats may do so by chance. */
-enum { FEWEST_IDENTIFIERS = 10, MOST_NAMED_WORDS = 8, MOST_IDLE_CODES = 100 };
+enum { FEWEST_IDENTIFIERS = 10, MOST_IDLE_CODES = 100 };
 
 static bool decode(struct fitting *fitting)
 {

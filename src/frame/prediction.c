@@ -4,6 +4,7 @@
 
 #include "data/angles.h"
 #include "data/extremes.h"
+#include "frame/findings.h"
 #include "model/model.h"
 
 static size_t count_inputs(const struct columns *columns)
@@ -145,17 +146,27 @@ static enum lapse judge(const struct column *column, double period, double value
                : LAPSES;
 }
 
-static bool refuse_word(csvm_context *context, const struct predictor *predictor,
-                        const struct input *input, size_t row)
+/* Among numbers, a word that is no code is a doubt. */
+static void doubt_words(struct findings *findings, const struct input *input, const double *values)
 {
-    struct text text = {0};
-    const char *word = frame_word(input->cells, row)->text;
-    explain_unknown_words(context, input->decoder.column, (struct words){&word, 1}, &text);
-    if (text_check(context, &text))
-        fail_in_column(context, predictor->frame, input->cells, frame_line(predictor->frame, row),
-                       "%s", text.bytes);
-    text_free(&text);
-    return false;
+    const char *items[MOST_NAMED_WORDS];
+    struct words unknown = {items, 0};
+    size_t first = 0;
+    for (size_t row = 0; row < findings->frame->rows && unknown.count < MOST_NAMED_WORDS; row++) {
+        if (values[row] != UNKNOWN)
+            continue;
+        size_t known = 0;
+        items[unknown.count] = frame_word(input->cells, row)->text;
+        while (strcmp(items[known], items[unknown.count]) != 0)
+            known++;
+        first = unknown.count == 0 ? row : first;
+        unknown.count += known == unknown.count;
+    }
+    struct text *text = unknown.count > 0
+                            ? add_doubt(findings, input->cells, frame_line(findings->frame, first))
+                            : NULL;
+    if (text)
+        explain_unknown_words(findings->context, input->decoder.column, unknown, text);
 }
 
 static void count(struct input *input, enum lapse lapse, size_t line)
@@ -176,16 +187,15 @@ static double *decode_input(csvm_context *context, struct predictor *predictor, 
                : (double *)values;
 }
 
-static const double *take_feature(csvm_context *context, struct predictor *predictor,
+static const double *take_feature(struct findings *findings, struct predictor *predictor,
                                   struct input *input)
 {
     struct sheet *sheet = predictor->sheets;
     const struct column *column = input->decoder.column;
-    double *values = decode_input(context, predictor, input);
+    double *values = decode_input(findings->context, predictor, input);
+    if (values && column->words.count == 0 && input->cells->word_count > 0)
+        doubt_words(findings, input, values);
     for (size_t row = 0; values && row < sheet->rows; row++) {
-        if (values[row] == UNKNOWN && column->words.count == 0 &&
-            !refuse_word(context, predictor, input, row))
-            return NULL;
         enum lapse lapse = judge(column, column->period, values[row]);
         if (lapse == LAPSES)
             continue;
@@ -194,6 +204,16 @@ static const double *take_feature(csvm_context *context, struct predictor *predi
         values[row] = lapse == CODE || lapse == NO_DIRECTION ? NAN : values[row];
     }
     return values;
+}
+
+static bool take_features(csvm_context *context, struct predictor *predictor)
+{
+    struct findings findings = {context, predictor->frame};
+    for (size_t c = 0; context_ok(context) && c + 1 < predictor->count; c++)
+        predictor->sheets->values[c] = take_feature(&findings, predictor, &predictor->inputs[c]);
+    bool ok = context_ok(context) && raise_doubts(&findings);
+    findings_free(&findings);
+    return ok;
 }
 
 /* A label that is no class stays UNKNOWN, so that its row is scored as wrong, or as off the ring.
@@ -265,9 +285,7 @@ bool predictor_take(csvm_context *context, struct predictor *predictor)
     bool is_forecast = columns_horizons(predictor->columns) > 0;
     for (size_t row = 0; row < sheet->rows; row++)
         sheet->lines[row] = frame_line(predictor->frame, row);
-    for (size_t c = 0; context_ok(context) && c + 1 < predictor->count; c++)
-        sheet->values[c] = take_feature(context, predictor, &predictor->inputs[c]);
-    if (context_ok(context) && label->cells)
+    if (take_features(context, predictor) && label->cells)
         sheet->labels = take_labels(context, predictor, label);
     bool has_texts = predictor->kept_count > 0 || (is_forecast && predictor->frame->file);
     if (!context_ok(context) || (has_texts && !take_texts(context, predictor)) ||

@@ -42,6 +42,8 @@ const double *decode_cells(csvm_context *context, struct pool *pool, struct deco
 /* Whether a number is spelled as a code, and stands far enough from the real ones to be one. */
 bool is_number_code(double number, double least, double greatest, bool is_repeated);
 
+enum { MOST_NAMED_WORDS = 8 };
+
 /* Says that the words, of which there are some, are no values of the column, and what to give. */
 void explain_unknown_words(csvm_context *context, const struct column *column, struct words words,
                            struct text *text);

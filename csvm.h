@@ -15,7 +15,7 @@
 extern "C" {
 #endif
 
-#define CSVM_VERSION "0.1.0"
+#define CSVM_VERSION "0.2.0"
 
 /* ---- Context: threads, callbacks and the last failure ---------------------------------------- */
 

@@ -16,7 +16,7 @@ static const char USAGE[] =
     "-s TYPE : what to learn (default 0; with --auto and a ring, 10)\n" TYPES_USAGE
     "-g GAMMA : (default 1 / the largest feature index)\n"
     "-c C : the cost of an error (default 1)\n"
-    "--blend KERNEL:GAMMA:C,... : for type 10, the mean of up to three such fits\n"
+    "--blend KERNEL:GAMMA:C,... : for type 10, the mean of up to four such fits\n"
     "-v N : N-fold cross-validation; no model is written\n"
     "--held-out FILE : with -v or --auto, write each row's held-out prediction\n"
     "-q : no log\n" TRAINING_USAGE("100") "A file named - is standard input or output.\n";

@@ -83,6 +83,69 @@ START_TEST(labels_that_are_noise_score_as_chance)
 }
 END_TEST
 
+/* The label is noise, but the rows of one trial, or the copies of one row, are alike. */
+START_TEST(repeated_rows_do_not_flatter_the_score)
+{
+    static const char *const REPEATS[] = {"awk -F, -v OFS=, 'NR == 1; NR > 1 { for (i = 0; i < 5; "
+                                          "i++) { $4 += 0.001; print } }' once",
+                                          "awk 'FNR > 1 || NR == 1' once once once"};
+    write_table("once", (struct table){1, 60, 6, 180});
+    write_table("test", (struct table){2, 500, 6, 180});
+    succeeds(format("%s >train", REPEATS[_i % 2]));
+    if (_i < 2)
+        require_near(number_after(succeeds(AUTO "train model").out, "angular error = "), 90,
+                     3 * 52 / sqrt(60));
+    else
+        succeeds("svm-train -s 10 -b 1 -c 100 --label dir --period 360 train model");
+    ck_assert_double_gt(
+        number_after(succeeds("svm-predict --arc 0.9 test model out").out, "Arc coverage = "), 75);
+}
+END_TEST
+
+START_TEST(nu_is_feasible_for_a_rare_class)
+{
+    struct sample sample =
+        sample_draw((struct shape){.seed = 1, .rows = 200, .columns = 4, .classes = 2});
+    sample_write(&sample, "even");
+    const char *log =
+        succeeds("awk '$1 == 1 || NR < 30' even >train && svm-train --auto -s 1 train").out;
+    ck_assert_double_lt(number_after(log, " -n "), 0.25);
+}
+END_TEST
+
+START_TEST(the_best_constant_is_weighted_as_the_score_is)
+{
+    succeeds("awk 'BEGIN { for (i = 0; i < 40; i++) { print i % 2, \"1:\" i; print 1 + 2 * (i % 2) "
+             ">\"weights\" } }' >train");
+    require_contains(succeeds("svm-train --auto --weights weights train").out,
+                     "Best constant = 75\n");
+}
+END_TEST
+
+START_TEST(a_regression_is_as_good_in_any_unit)
+{
+    static const char *const UNITS[] = {"1e-6", "1e12"};
+    struct sample sample = sample_for(
+        CSVM_EPSILON_SVR, (struct shape){.seed = 1, .rows = 150, .columns = 4, .classes = 4});
+    sample_write(&sample, "train");
+    struct printed printed = succeeds(
+        format("awk '{ $1 *= %s } 1' train >other && svm-train --auto -s 3 other", UNITS[_i]));
+    ck_assert_str_eq(printed.err, "");
+    require_near(number_after(printed.out, "coefficient = "),
+                 number_after(succeeds("svm-train --auto -s 3 train").out, "coefficient = "), 0.03);
+}
+END_TEST
+
+START_TEST(a_model_that_needs_nothing_new_is_libsvms)
+{
+    struct sample sample =
+        sample_draw((struct shape){.seed = 1, .rows = 80, .columns = 4, .classes = 3});
+    sample_write(&sample, "train");
+    succeeds("svm-train --auto -t 2 --widths 0 --no-scale train model && ! grep -e format -e "
+             "importances model");
+}
+END_TEST
+
 START_TEST(widths_are_learned_inside_each_fold)
 {
     static const char *const COMMANDS[] = {"svm-train -s 10", "svm-train -s 6", "svm-train -s 9"};
@@ -166,7 +229,7 @@ static const struct {
 } AWKWARD[] = {
     {"head -11 whole", 60},
     {"awk -F, -v OFS=, 'NR > 1 { $4 = 7 } 1' whole", 15},
-    {"(head -31 whole; for i in 1 2 3 4; do sed -n 2,31p whole; done)", 15},
+    {"awk 'NR == 1 || FNR > 1 && FNR < 32' whole whole whole whole", 15},
     {"awk -F, -v OFS=, 'NR > 1 { $1 = 123 } 1' whole", 3},
     {"awk -F, -v OFS=, 'NR > 1 { $2 = 1; $3 = \"a\"; $4 = 2 } 1' whole", 95},
 };
@@ -201,8 +264,11 @@ START_TEST(each_horizon_has_its_own_forecast)
              "\"2031-01-%02dT%02d:00,%.1f\\n\", 1 + h / 24, h % 24, (h * 20.3 + 4 * sin(h * h)) % "
              "360 }' >log");
     const char *log =
-        succeeds(format(AUTO "-s %d --wrap --time time --ahead 1h,4h log model", TYPE[_i])).out;
+        succeeds(format(AUTO "-s %d --wrap --time time --ahead 1h,4h --held-out held log model",
+                        TYPE[_i]))
+            .out;
     const char *scores = succeeds("svm-predict log model out").out;
+    require_contains(read_file("held"), ",2,4h\n");
     for (int hours = 1; hours <= 4; hours += 3) {
         const char *heading = format("ahead %dh\n", hours);
         require_near(number_after(strstr(log, heading), "No change = "), 20.3 * hours, 1);
@@ -221,6 +287,11 @@ SUITE(automatic)
     tcase_add_loop_test(tests, the_printed_options_repeat_the_model_at_any_threads, 0,
                         CSVM_LEAST_SQUARES + 1);
     tcase_add_test(tests, arcs_cover_what_they_say);
+    tcase_add_loop_test(tests, repeated_rows_do_not_flatter_the_score, 0, 3);
+    tcase_add_test(tests, nu_is_feasible_for_a_rare_class);
+    tcase_add_test(tests, the_best_constant_is_weighted_as_the_score_is);
+    tcase_add_loop_test(tests, a_regression_is_as_good_in_any_unit, 0, 2);
+    tcase_add_test(tests, a_model_that_needs_nothing_new_is_libsvms);
     tcase_add_test(tests, what_is_given_is_kept);
     tcase_add_test(tests, a_budget_that_is_gone_still_gives_a_model);
     tcase_add_test(tests, predictions_are_angles_unless_the_labels_lie_on_a_grid);

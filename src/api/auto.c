@@ -71,14 +71,10 @@ csvm_status csvm_auto(csvm_context *context, const csvm_data *data, const csvm_o
 {
     context_begin(context);
     csvm_model *trained = NULL;
-    if (train_automatically(context, data, options, &trained, summary) &&
-        !model_own_centres(context, trained)) {
-        summary_free(*summary);
-        *summary = NULL;
-    }
+    train_automatically(context, data, options, &trained, summary);
     if (model)
-        *model = context_ok(context) ? trained : NULL;
-    if (!model || !context_ok(context))
+        *model = trained;
+    else
         model_free(trained);
     return context->status;
 }

@@ -268,7 +268,7 @@ void csvm_baselines_add(csvm_baselines *baselines, size_t rows, const double *tr
                         const double *present)
 {
     for (size_t row = 0; row < rows; row++)
-        baselines_add(baselines, truth[row], present ? present[row] : NAN);
+        baselines_add(baselines, truth[row], present ? present[row] : NAN, 1);
 }
 
 double csvm_baselines_no_change(const csvm_baselines *baselines)

@@ -171,3 +171,14 @@ int compare_doubles(const void *a, const void *b)
     double second = *(const double *)b;
     return (first > second) - (first < second);
 }
+
+/* FNV-1a on 64-bit words. The shift brings a double's high bits down, which a product never does.
+ */
+void hash_number(uint64_t *hash, double value)
+{
+    uint64_t bits = 0;
+    value += 0.0; /* -0 is 0 */
+    memcpy(&bits, &value, sizeof bits);
+    *hash = (*hash ^ bits) * 0x100000001b3;
+    *hash ^= *hash >> 32;
+}

@@ -6,6 +6,7 @@
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 enum { ALL_DIGITS = 17 };  /* enough for any double to be read back exactly */
 enum { NUMBER_SIZE = 32 }; /* room for any number that is written here */
@@ -33,5 +34,10 @@ static inline bool is_whole(double value, double least, double most)
 {
     return value >= least && value <= most && value == floor(value);
 }
+
+#define HASH_START UINT64_C(0xcbf29ce484222325)
+
+/* Mixes a number into a hash, in the same way on every system. */
+void hash_number(uint64_t *hash, double value);
 
 #endif

@@ -49,6 +49,8 @@ static void print_kernels(FILE *stream, const csvm_options *options)
         fprintf(stream, " -g %.15g", csvm_options_get(options, CSVM_GAMMA));
     if (csvm_type_has(type, CSVM_USES_COST))
         fprintf(stream, " -c %.15g", csvm_options_get(options, CSVM_COST));
+    else
+        fprintf(stream, " -n %.15g", csvm_options_get(options, CSVM_NU));
     if (csvm_type_has(type, CSVM_USES_EPSILON))
         fprintf(stream, " -p %.15g", csvm_options_get(options, CSVM_EPSILON));
 }

@@ -240,8 +240,10 @@ static void write_held_out_horizon(struct program *program, bool is_table, const
         write_label(program, "", csvm_data_word(data, labels[row]), labels[row]);
         if (is_table)
             write_label(program, ",", NULL, (double)csvm_data_line(data, row));
-        if (ahead)
-            write_label(program, ",", ahead, 0);
+        if (ahead) {
+            csvm_output_text(program->output, ",");
+            write_text_cell(program, "", ahead);
+        }
         csvm_output_text(program->output, "\n");
     }
 }

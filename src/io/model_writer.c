@@ -67,7 +67,7 @@ static int format_of(const csvm_model *model)
 {
     if (traits_of_kernel(&model->members->formula)->is_added ||
         columns_need_format_2(model->columns) || is_turned(&model->ring) || model->decoder.basis ||
-        model->members->widths || model->class_shares || model->importances)
+        model->members->widths || model->class_shares)
         return 2;
     return type_has(model->decoder.type, CSVM_IS_ADDED) || model->ring.size > 0 ||
            model->transform || model->columns;
@@ -138,7 +138,8 @@ static void add_header(struct text *text, const csvm_model *model)
     if (model->transform)
         add_transform(text, model->transform);
     add_list(text, "widths", member->widths, member->width_count, text_add_number);
-    add_list(text, "importances", model->importances, model->importance_count, text_add_number);
+    if (format_of(model) == 2) /* they are not worth a format that fewer programs read */
+        add_list(text, "importances", model->importances, model->importance_count, text_add_number);
     if (!is_alone)
         add_partition(text, model);
     if (type_is_by_pairs(decoder->type)) {

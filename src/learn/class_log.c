@@ -60,7 +60,10 @@ bool announce_classes(csvm_context *context, const struct training *training,
         return true;
     struct text text = {0};
     if (training->ring.is_continuous)
-        text_format(&text, "the labels are angles of period %.15g\n", training->ring.period);
+        text_format(&text,
+                    "the labels are angles of period %.15g; read the angular error, since accuracy "
+                    "and steps count in %d sectors\n",
+                    training->ring.period, training->ring.size);
     else if (training->ring.size > 0)
         add_ring(&text, training);
     if (is_table(training->data->columns) && !training->ring.is_continuous)

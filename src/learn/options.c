@@ -213,10 +213,13 @@ struct option_fault options_fault(const csvm_options *options)
     if (options->width_rounds > 0 &&
         (kernel->is_precomputed || !(type_has(options->type, CSVM_HAS_CLASSES) ||
                                      type_has(options->type, CSVM_IS_REGRESSION))))
-        return (struct option_fault){"widths", "widths are learned from features and labels"};
+        return (struct option_fault){
+            "widths",
+            "widths need labels and features, so no one-class type or precomputed kernel"};
     if (options->part_count + options->region_rows > 0 &&
         (kernel->is_precomputed || trainer_of(options->type) != ONE_LINEAR_SYSTEM))
-        return (struct option_fault){options->part_count > 0 ? "blend" : "region",
-                                     "blends and regions are for least squares on features"};
+        return (struct option_fault){
+            options->part_count > 0 ? "blend" : "region",
+            "a blend or regions need type 10, least squares, and a kernel that is not precomputed"};
     return (struct option_fault){0};
 }

@@ -52,8 +52,8 @@ double gap_share(const csvm_model *model, const csvm_data *data, size_t row)
         struct entry entry = data->rows[row].entries[i];
         size_t feature = (size_t)entry.index - 1;
         double width = feature < member->width_count ? member->widths[feature] : 1;
-        missing += isnan(entry.value) ? width * width : 0;
-        all += width * width;
+        missing += isnan(entry.value) ? width : 0;
+        all += width;
     }
     return all > 0 ? missing / all : 0;
 }

@@ -220,7 +220,7 @@ void draw_coverage(csvm_output *output, const struct report *report)
     struct chart chart = {output, 0, 100, 100};
     open_chart(&chart, "coverage", "stated, in per cent", "actual, in per cent");
     for (int stated = 0; stated <= 100; stated += 100 / TICKS) {
-        char name[8];
+        char name[12];
         snprintf(name, sizeof name, "%d", stated);
         mark_x(&chart, stated, name);
     }

@@ -70,24 +70,26 @@ static struct bin *bin_of(csvm_baselines *baselines, double truth)
     return at < MOST_CLASSES ? &baselines->bins[at] : NULL;
 }
 
-void baselines_add(csvm_baselines *baselines, double truth, double present)
+void baselines_add(csvm_baselines *baselines, double truth, double present, double weight)
 {
-    if (isnan(baselines_score_row(baselines, truth, truth)))
+    if (weight == 0 || isnan(baselines_score_row(baselines, truth, truth)))
         return;
     double score = baselines_score_row(baselines, truth, present);
-    baselines->compared += !isnan(score);
-    baselines->no_change += isnan(score) ? 0 : score;
-    baselines->rows++;
+    baselines->compared += isnan(score) ? 0 : weight;
+    baselines->no_change += isnan(score) ? 0 : weight * score;
+    baselines->rows += weight;
     if (baselines->metric == CSVM_SQUARED_ERROR) {
         double step = truth - baselines->mean;
-        baselines->mean += step / baselines->rows;
-        baselines->squares += step * (truth - baselines->mean);
+        baselines->mean += weight * step / baselines->rows;
+        baselines->squares += weight * step * (truth - baselines->mean);
         return;
     }
     truth = baselines->ring.period > 0 ? wrapped_angle(truth, baselines->ring.period) : truth;
     struct bin *bin = isfinite(truth) ? bin_of(baselines, truth) : NULL;
-    if (bin)
-        bin->label += (truth - bin->label) / ++bin->count;
+    if (bin) {
+        bin->count += weight;
+        bin->label += weight * (truth - bin->label) / bin->count;
+    }
 }
 
 double baselines_no_change(const csvm_baselines *baselines)

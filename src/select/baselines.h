@@ -13,7 +13,7 @@ csvm_baselines *baselines_new(csvm_context *context, csvm_type type, const csvm_
 /* These are as in csvm_frame.h. */
 csvm_score baselines_metric(const csvm_baselines *baselines);
 double baselines_score_row(const csvm_baselines *baselines, double truth, double answer);
-void baselines_add(csvm_baselines *baselines, double truth, double present);
+void baselines_add(csvm_baselines *baselines, double truth, double present, double weight);
 double baselines_no_change(const csvm_baselines *baselines);
 double baselines_best_constant(const csvm_baselines *baselines);
 

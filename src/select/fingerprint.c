@@ -1,19 +1,8 @@
 /* grid_fingerprint: a hash of all that a point's score depends on. It goes number by number, so
  * that it is the same on every system. */
-#include <string.h>
+#include "base/number.h"
 
 #include "select/grid.h"
-
-/* FNV-1a on 64-bit words. The shift brings a double's high bits down, which a product never does.
- */
-static void mix(uint64_t *hash, double value)
-{
-    uint64_t bits = 0;
-    value += 0.0; /* -0 is 0 */
-    memcpy(&bits, &value, sizeof bits);
-    *hash = (*hash ^ bits) * 0x100000001b3;
-    *hash ^= *hash >> 32;
-}
 
 static void mix_rows(uint64_t *hash, const struct training *training)
 {
@@ -23,13 +12,13 @@ static void mix_rows(uint64_t *hash, const struct training *training)
     for (size_t i = 0; i < training->present.count; i++) {
         size_t at = training->present.rows[i];
         struct row row = view_row(&view, at, &cursor);
-        mix(hash, training->data->labels[at]);
-        mix(hash, data_weight(training->data, at));
-        mix(hash, training->class_weights[training->class_of_row[at]]);
-        mix(hash, (double)row.count);
+        hash_number(hash, training->data->labels[at]);
+        hash_number(hash, data_weight(training->data, at));
+        hash_number(hash, training->class_weights[training->class_of_row[at]]);
+        hash_number(hash, (double)row.count);
         for (size_t k = 0; k < row.count; k++) {
-            mix(hash, row.entries[k].index);
-            mix(hash, row.entries[k].value);
+            hash_number(hash, row.entries[k].index);
+            hash_number(hash, row.entries[k].value);
         }
     }
     cursor_close(&cursor);
@@ -37,9 +26,9 @@ static void mix_rows(uint64_t *hash, const struct training *training)
 
 static void mix_list(uint64_t *hash, struct row_list list)
 {
-    mix(hash, (double)list.count);
+    hash_number(hash, (double)list.count);
     for (size_t i = 0; i < list.count; i++)
-        mix(hash, list.rows[i]);
+        hash_number(hash, list.rows[i]);
 }
 
 static void mix_options(uint64_t *hash, const csvm_grid *grid)
@@ -48,21 +37,21 @@ static void mix_options(uint64_t *hash, const csvm_grid *grid)
         CSVM_KERNEL, CSVM_DEGREE, CSVM_COEF0,      CSVM_NU,  CSVM_PROBABILITY,  CSVM_TOLERANCE,
         CSVM_SCALE,  CSVM_SEED,   CSVM_STEP_LIMIT, CSVM_GAP, CSVM_WIDTH_ROUNDS, CSVM_REGION_ROWS};
     for (size_t i = 0; i < sizeof OPTIONS / sizeof *OPTIONS; i++)
-        mix(hash, options_get(&grid->options, OPTIONS[i]));
+        hash_number(hash, options_get(&grid->options, OPTIONS[i]));
     for (size_t axis = CSVM_AXIS_COST; axis < CSVM_AXES; axis++)
-        mix(hash, grid->is_fixed[axis] ? grid->values[axis][0] : -1);
+        hash_number(hash, grid->is_fixed[axis] ? grid->values[axis][0] : -1);
 }
 
 uint64_t grid_fingerprint(const csvm_grid *grid)
 {
-    uint64_t hash = 0xcbf29ce484222325;
+    uint64_t hash = HASH_START;
     const struct folds *folds = &grid->folds;
     const csvm_ring *ring = &grid->training.ring;
     mix_rows(&hash, &grid->training);
     mix_options(&hash, grid);
-    mix(&hash, ring->period);
+    hash_number(&hash, ring->period);
     for (int place = 0; place < ring->size; place++)
-        mix(&hash, ring->labels[place]);
+        hash_number(&hash, ring->labels[place]);
     for (size_t fold = 0; fold < folds->count; fold++) {
         mix_list(&hash, fold_rows(folds, fold));
         if (folds->trained) {

@@ -92,25 +92,33 @@ static size_t count_groups(const struct learner *learner, struct row_list list)
     return count;
 }
 
-/* Whether the labels are in such order that whole blocks of rows would hold out whole ranges of
- * them. A class needs as many runs as there are blocks to be in them all. */
-static bool is_sorted_by_label(const struct learner *learner, struct row_list list, size_t blocks)
+/* Whether blocks of rows would hold out whole classes, or whole ranges of a number. That is so if
+ * nearly all rows are in their class's longest run. But runs that are scattered over a fine ring
+ * are trials, which must not be cut. */
+static bool is_sorted_by_label(const struct learner *learner, struct row_list list)
 {
     const struct training *training = learner->training;
     const double *labels = training->data->labels;
-    size_t runs = 1;
+    size_t longest[MOST_CLASSES] = {0};
+    size_t in_longest = 0;
+    size_t classes = 0;
     bool rises = false;
     bool falls = false;
-    for (const uint32_t *row = list.rows + 1; row < list.rows + list.count; row++) {
-        runs += training->class_of_row[*row] != training->class_of_row[row[-1]];
-        rises |= labels[*row] > labels[row[-1]];
-        falls |= labels[*row] < labels[row[-1]];
+    for (size_t i = 0, run = 0; i < list.count; i++) {
+        uint32_t row = list.rows[i];
+        uint32_t last = list.rows[i - (i > 0)];
+        uint32_t class = training->class_of_row[row];
+        run = class == training->class_of_row[last] ? run + 1 : 1;
+        classes += longest[class] == 0;
+        in_longest += run > longest[class];
+        longest[class] = larger(longest[class], run);
+        rises |= labels[row] > labels[last];
+        falls |= labels[row] < labels[last];
     }
     if (!type_has(learner->options->type, CSVM_HAS_CLASSES))
         return type_has(learner->options->type, CSVM_IS_REGRESSION) && rises != falls;
-    uint32_t order[MOST_CLASSES];
-    size_t classes = training_class_order(training, list, order);
-    return runs <= classes + 1 || (runs < blocks * classes && 2 * runs <= list.count);
+    return rises != falls ||
+           (10 * in_longest >= 9 * list.count && 4 * classes >= 3 * (size_t)training->ring.size);
 }
 
 /* Each class is cut into contiguous blocks. Rows of a class too small for that, and those of a
@@ -137,7 +145,7 @@ static bool cut_sorted(const struct learner *learner, struct row_list list, size
 static bool cut_contiguous(const struct learner *learner, struct row_list list, size_t count,
                            struct pool *pool, struct folds *folds)
 {
-    if (learner->options->folds == CSVM_USUAL_FOLDS && is_sorted_by_label(learner, list, count))
+    if (learner->options->folds == CSVM_USUAL_FOLDS && is_sorted_by_label(learner, list))
         return cut_sorted(learner, list, count, pool, folds);
     return folds_cut(learner->context, learner->training, list, count, ALL_TOGETHER, NULL, pool,
                      folds);
@@ -203,9 +211,10 @@ bool calibration_folds(const struct learner *learner, struct row_list list, size
     struct random ties = random_seeded(options->seed);
     if (count_groups(learner, list) > 1)
         return cut_groups(learner, list, count, &ties, pool, folds);
-    if (type_has(options->type, CSVM_IS_ADDED) && options->folds != CSVM_BLOCKED_FOLDS)
-        return folds_cut(context, training, list, count, BY_CLASS,
-                         options->folds == CSVM_SHUFFLED_FOLDS ? random : NULL, pool, folds);
+    if (type_has(options->type, CSVM_IS_ADDED))
+        return options->folds == CSVM_SHUFFLED_FOLDS
+                   ? folds_cut(context, training, list, count, BY_CLASS, random, pool, folds)
+                   : cut_contiguous(learner, list, count, pool, folds);
     if (shuffles(learner))
         return folds_cut(context, training, list, count, ALL_TOGETHER, random, pool, folds);
     /* A pair's list has one class after the other, so its blocks are cut by class. */

@@ -57,5 +57,5 @@ void summary_add(const struct horizon_summary *horizon, const csvm_data *data, s
     if (horizon->ahead && (isnan(truth) || isnan(present)))
         return;
     scores_add(horizon->scores, truth, data_weight(data, row), predictions, at);
-    baselines_add(horizon->baselines, truth, present);
+    baselines_add(horizon->baselines, truth, present, data_weight(data, row));
 }

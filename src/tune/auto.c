@@ -8,6 +8,7 @@
 #include "select/fold_rules.h"
 #include "select/jobs.h"
 #include "tune/choice.h"
+#include "tune/copies.h"
 #include "tune/importance.h"
 #include "tune/setting.h"
 
@@ -72,9 +73,10 @@ static bool nest(const struct automatic *automatic, const struct learner *learne
 }
 
 /* What is scored is what svm-predict would write. With probabilities, LIBSVM's types would predict
- * otherwise, so only the added ones get a CRPS. */
+ * otherwise, so only the added ones get a CRPS. And unlike moments, the values of a fold that chose
+ * for itself are not on the scale that was calibrated. */
 static bool score_horizon(const struct learner *learner, const struct held_out *set, size_t h,
-                          struct horizon_summary *summary)
+                          bool is_nested, struct horizon_summary *summary)
 {
     csvm_context *context = learner->context;
     const csvm_data *data = learner->training->data;
@@ -84,7 +86,7 @@ static bool score_horizon(const struct learner *learner, const struct held_out *
     double label = 0;
     csvm_predictions to = {.labels = &label};
     struct decoding decoding;
-    if (model->decoder.arc_levels)
+    if (model->decoder.arc_levels && (!is_nested || model->decoder.basis))
         to.probabilities = pool_take(context, &pool, model->decoder.class_count, sizeof(double));
     if (summary_start(learner, summary) && decoding_open(context, &pool, &decoding, model, to))
         scores_follow_model(summary->scores, model);
@@ -118,7 +120,7 @@ static bool validate(const struct automatic *automatic, const struct job *job, c
     ok = ok && (!automatic->is_nested || seconds_now() > automatic->choosing.deadline ||
                 nest(automatic, &learner, &set));
     for (size_t h = 0; ok && h < model->horizon_count; h++)
-        ok = score_horizon(&learner, &set, h, summaries + h);
+        ok = score_horizon(&learner, &set, h, automatic->is_nested, summaries + h);
     pool_free(&set.storage);
     return ok;
 }
@@ -233,13 +235,22 @@ bool train_automatically(csvm_context *context, const csvm_data *data, const csv
                          csvm_model **model, csvm_summary **summary)
 {
     double budget = options->budget > 0 ? options->budget : INFINITY;
+    struct pool pool = {0};
+    csvm_data merged;
+    const uint32_t *originals = NULL;
     struct automatic automatic = {context,
-                                  data,
+                                  &merged,
                                   *options,
                                   {.deadline = seconds_now() + SEARCH_SHARE * budget},
                                   .end = seconds_now() + budget,
                                   .summary = summary_new(context, data)};
-    bool ok = automatic.summary && run(&automatic, options);
+    bool ok = automatic.summary && merge_copies(context, &pool, data, &merged, &originals) &&
+              run(&automatic, options);
+    for (size_t row = 0; ok && originals && row < data->count; row++)
+        automatic.summary->horizons->held_out[row] =
+            automatic.summary->horizons->held_out[originals[row]];
+    ok = ok && model_own_centres(context, automatic.model);
+    pool_free(&pool);
     if (!ok) {
         model_free(automatic.model);
         summary_free(automatic.summary);

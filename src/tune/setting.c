@@ -1,5 +1,6 @@
 #include "tune/setting.h"
 
+#include <float.h>
 #include <math.h>
 
 #include "kernel/formula.h"
@@ -104,6 +105,10 @@ bool settle_automatic_options(csvm_context *context, const csvm_data *data, csvm
                     (int)options->type);
     options->probability |= !option_is_given(options, CSVM_PROBABILITY);
     options->takes_median = true;
+    if (!type_has(options->type, CSVM_USES_COST) && !option_is_given(options, CSVM_NU))
+        options->nu = DBL_MIN;       /* feasible for any classes, until the search sets it */
+    if (options->formula.gamma == 0) /* which asks for the default */
+        options->given &= ~(1U << CSVM_GAMMA);
     options->given &=
         ~(1U << CSVM_SEED); /* here a seed draws the samples, and asks for no shuffled folds */
     csvm_context quiet = {.root = context_root(context)};

@@ -8,7 +8,7 @@
 #include "select/split.h"
 
 enum { MOST_TRAINING_ROWS = 8000, ENOUGH_TEST_ROWS = 3000, LIKELY_TRIALS = 12, USUAL_SECTORS = 8 };
-enum { COST, GAMMA, EPSILON }; /* the axes: log2 of each over its start */
+enum { COST, GAMMA, EPSILON }; /* the axes: log2 of each over its start; nu-SVC has nu for C */
 
 static const double TRIAL_TOLERANCE = 0.01;
 static const double EPSILON_PER_ERROR = 0.25; /* of the pilot's */
@@ -47,10 +47,21 @@ static void fit_trial_split(void *job, size_t item)
               &(struct split_plan){score_split, trials});
 }
 
+static bool has_nu_for_cost(const csvm_options *options)
+{
+    return !type_has(options->type, CSVM_USES_COST);
+}
+
+static bool has_free_cost(const csvm_options *options)
+{
+    return !option_is_given(options, has_nu_for_cost(options) ? CSVM_NU : CSVM_COST);
+}
+
 static void set_point(const struct trials *trials, const double *point, csvm_options *options)
 {
-    if (!option_is_given(options, CSVM_COST))
-        options->cost = tidy_number(trials->starts[COST] * exp2(point[COST]));
+    if (has_free_cost(options))
+        *(has_nu_for_cost(options) ? &options->nu : &options->cost) =
+            tidy_number(trials->starts[COST] * exp2(point[COST]));
     if (!option_is_given(options, CSVM_GAMMA))
         options->formula.gamma = tidy_number(trials->starts[GAMMA] * exp2(point[GAMMA]));
     if (!option_is_given(options, CSVM_EPSILON))
@@ -117,6 +128,22 @@ static double label_spread(const struct learner *learner, struct row_list rows)
     return squares > 0 ? sqrt(squares) : 1;
 }
 
+/* A pair of m and n rows allows a nu of 2 m / (m + n), and a fold may have much less of the small
+ * class. */
+static double safe_nu(const struct training *training, struct row_list rows)
+{
+    double counts[MOST_CLASSES] = {0};
+    double least = INFINITY;
+    double most = 0;
+    for (const uint32_t *row = rows.rows; row < rows.rows + rows.count; row++)
+        counts[training->class_of_row[*row]] += data_weight(training->data, *row);
+    for (size_t c = 0; c < training->class_count; c++) {
+        least = counts[c] > 0 ? fmin(least, counts[c]) : least;
+        most = fmax(most, counts[c]);
+    }
+    return 0.6 * least / (least + most);
+}
+
 /* The hinge needs less C than the square does, and each line of a fine ring adds to its loss. */
 static void set_starts(struct trials *trials, struct row_list rows,
                        const struct kernel_choice *pilot)
@@ -126,6 +153,8 @@ static void set_starts(struct trials *trials, struct row_list rows,
     bool sums_lines = trainer_of(trials->options.type) == ALL_LINES;
     trials->starts[COST] = spread * fmin(2 * sqrt(pilot->tried->cost), 16) *
                            (sums_lines ? (double)USUAL_SECTORS / learner->training->ring.size : 1);
+    if (has_nu_for_cost(&trials->options))
+        trials->starts[COST] = safe_nu(learner->training, rows);
     trials->starts[GAMMA] = pilot->tried->gamma;
     trials->starts[EPSILON] = spread * EPSILON_PER_ERROR * sqrt(pilot->loss);
 }
@@ -133,8 +162,8 @@ static void set_starts(struct trials *trials, struct row_list rows,
 static void descend(struct trials *trials, struct descent *descent)
 {
     const csvm_options *options = &trials->options;
-    bool walks_cost =
-        type_has(options->type, CSVM_USES_COST) && !option_is_given(options, CSVM_COST);
+    bool walks_cost = has_free_cost(options);
+    double most_cost = has_nu_for_cost(options) ? 0 : 9;
     bool walks_gamma =
         traits_of_kernel(&options->formula)->has_gamma && !option_is_given(options, CSVM_GAMMA);
     bool walks_epsilon =
@@ -142,9 +171,9 @@ static void descend(struct trials *trials, struct descent *descent)
     if (walks_cost || walks_gamma || walks_epsilon)
         descent_start(descent);
     if (walks_cost)
-        descent_walk(descent, (struct axis_walk){COST, 1.5, -12, 9});
+        descent_walk(descent, (struct axis_walk){COST, 1.5, -12, most_cost});
     if (walks_gamma && descent_walk(descent, (struct axis_walk){GAMMA, 1, -8, 8}) > 1 && walks_cost)
-        descent_walk(descent, (struct axis_walk){COST, 1, -12, 9});
+        descent_walk(descent, (struct axis_walk){COST, 1, -12, most_cost});
     if (walks_epsilon)
         descent_walk(descent, (struct axis_walk){EPSILON, 1, -4, 2});
 }
@@ -160,6 +189,8 @@ bool search_solver_options(const struct learner *learner, struct row_list rows,
     struct pool pool = {0};
     trials.learner.options = &trials.options;
     trials.learner.share = 0;
+    if (!option_is_given(options, CSVM_TOLERANCE)) /* which is in the labels' unit */
+        trials.options.tolerance = options->tolerance *= label_spread(learner, rows);
     trials.learner.log = NULL;
     trials.metric = usual_score(options->type, &learner->training->ring);
     set_starts(&trials, rows, pilot);

@@ -1,5 +1,6 @@
-/* The search for C, gamma and epsilon of a type that the solver serves, by that type's own score on
- * samples of a few splits. Least squares has chosen the kernel and the widths, and gives the start.
+/* The search for C or nu, gamma and epsilon of a type that the solver serves, by that type's own
+ * score on samples of a few splits. Least squares has chosen the kernel and the widths, and gives
+ * the start.
  */
 #ifndef TUNE_SOLVER_SEARCH_H
 #define TUNE_SOLVER_SEARCH_H

@@ -216,7 +216,7 @@ static void use_best(struct program *program, const struct request *request,
     if (request->plot)
         plot_search(program, search, request->training.inputs[DATA_FILE], request->plot);
     use_folds(program, request, CSVM_USUAL_FOLDS);
-    if (request->has_metric && request->metric == CSVM_CIRCULAR_CRPS) /* as the winner was scored */
+    if (search->metric == CSVM_CIRCULAR_CRPS) /* as the winner was scored */
         csvm_options_set(program->context, program->options, CSVM_PROBABILITY, 1);
     if (request->model)
         train_and_save(program, data, request->model);

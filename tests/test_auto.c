@@ -102,6 +102,23 @@ START_TEST(repeated_rows_do_not_flatter_the_score)
 }
 END_TEST
 
+START_TEST(groups_stay_whole_in_a_table_with_times)
+{
+    write_table("once", (struct table){1, 60, 6, 180});
+    succeeds("awk 'FNR > 1 { print $0 \",s\" FNR \",\" NR } NR == 1 { print $0 \",who,when\" }' "
+             "once once once >train");
+    const char *log =
+        succeeds(
+            "svm-train -s 10 -c 100 -v 5 --label dir --period 360 --groups who --time when train")
+            .out;
+    require_near(number_after(log, "angular error = "), 90, 3 * 52 / sqrt(60));
+    require_contains(fails(AUTO "--groups who --time when --ahead 1 train").err,
+                     "keep groups together");
+    require_contains(fails(AUTO "--folds shuffled --time when --ahead 1 train").err,
+                     "cannot be shuffled");
+}
+END_TEST
+
 START_TEST(nu_is_feasible_for_a_rare_class)
 {
     struct sample sample =
@@ -292,6 +309,7 @@ SUITE(automatic)
     tcase_add_test(tests, the_best_constant_is_weighted_as_the_score_is);
     tcase_add_loop_test(tests, a_regression_is_as_good_in_any_unit, 0, 2);
     tcase_add_test(tests, a_model_that_needs_nothing_new_is_libsvms);
+    tcase_add_test(tests, groups_stay_whole_in_a_table_with_times);
     tcase_add_test(tests, what_is_given_is_kept);
     tcase_add_test(tests, a_budget_that_is_gone_still_gives_a_model);
     tcase_add_test(tests, predictions_are_angles_unless_the_labels_lie_on_a_grid);

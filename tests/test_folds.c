@@ -134,7 +134,7 @@ START_TEST(folds_are_cut_by_time_with_a_gap_of_at_least_the_horizon)
     double gap = _i < 4 ? 0 : 240;
     csvm_options *options = options_with(CSVM_C_SVC, CSVM_GAP, gap);
     require_ok(csvm_options_set(test_context, options, CSVM_FOLDS,
-                                is_forward ? CSVM_FORWARD_FOLDS : CSVM_SHUFFLED_FOLDS));
+                                is_forward ? CSVM_FORWARD_FOLDS : CSVM_USUAL_FOLDS));
     const csvm_grid *grid = grid_of(data, options);
     ck_assert_uint_eq(csvm_grid_folds(grid), FOLDS);
     ck_assert_int_eq(folds_tested(&grid->folds).count == ROWS, !is_forward);

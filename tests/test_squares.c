@@ -226,6 +226,15 @@ START_TEST(regions_are_nearly_as_good_as_one_system)
 }
 END_TEST
 
+START_TEST(regions_can_cut_huge_values)
+{
+    write_angles(ROWS);
+    succeeds("sed 's/ 1:[^ ]*/&e200/; s/e-[0-9]*e/e/' train >huge && svm-train -s 10 --period 360 "
+             "--wrap -t 6 --region 50 huge model");
+    ck_assert_ptr_null(strstr(model_text(load_model("model")), "nan"));
+}
+END_TEST
+
 START_TEST(a_blend_is_the_mean_of_its_parts)
 {
     static const char *const WAYS[] = {"--blend 5:0.5:4,2:1:2", "-t 5 -g 0.5 -c 4",
@@ -299,6 +308,7 @@ SUITE(squares)
     tcase_add_loop_test(tests, slopes_are_the_numerical_derivatives, 0, 3);
     tcase_add_loop_test(tests, idle_features_lose_their_widths, 0, 3);
     tcase_add_test(tests, regions_are_nearly_as_good_as_one_system);
+    tcase_add_test(tests, regions_can_cut_huge_values);
     tcase_add_test(tests, a_blend_is_the_mean_of_its_parts);
     tcase_add_test(tests, probabilities_can_have_two_modes);
     tcase_add_loop_test(tests, a_model_is_the_same_at_any_threads_and_after_reading, 0,

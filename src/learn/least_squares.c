@@ -40,8 +40,8 @@ static size_t region_rows(const csvm_options *options, size_t rows)
     return rows <= MOST_EXACT_ROWS ? rows : usual_region_rows(rows);
 }
 
-/* A horizon that lacks its label takes the nearest one's, so that all share one system. A turn from
- * no present label has moments of 0, which is to say that it could be any. */
+/* A horizon that lacks its label takes the nearest one's, so that all share one system. With no
+ * present label the turn is unknown, and its moments stay 0, as for a uniform distribution. */
 static void row_targets(const struct training *training, size_t row, size_t columns, double *to)
 {
     const csvm_data *data = training->data;

@@ -4,7 +4,7 @@
 
 #include "learn/horizons.h"
 
-/* The slopes of this many targets, times the features, are affordable. */
+/* Slopes cost in proportion to targets times features, so only the first targets may get them. */
 enum { SLOPE_BUDGET = 1024, FEWEST_LEADING = 4, MOST_PILOT_HORIZONS = 4 };
 
 double fitting_weight(const struct training *training, size_t row)

@@ -162,7 +162,8 @@ void warn_if_uneven(csvm_context *context, const csvm_ring *ring, const double *
                     size_t count)
 {
     int steps = label_steps(ring, labels, count);
-    if (steps > 1 && steps % ring->size != 0 && ring->size % steps != 0 && ring->offset == 0)
+    if (steps > 1 && steps % ring->size != 0 && ring->size % steps != 0 &&
+        steps < 10 * ring->size && ring->offset == 0)
         context_warn(context,
                      "the labels come in steps of %g, which %d sectors split unevenly; a number "
                      "of {sectors} that divides %d would not",

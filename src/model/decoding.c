@@ -6,7 +6,7 @@
 #include "model/arcs.h"
 #include "model/probability.h"
 
-/* A row's own forecast is given up by the time two thirds of its remaining inputs are gone. */
+/* Doubt is total once a row lacks two thirds of the inputs that training rows usually have. */
 static const double DOUBT_PER_GAP = 1.5;
 /* An arc of the whole ring stops this much of a sector short, so that its ends differ. */
 static const double WHOLE_RING_SHORTFALL = 0.01;

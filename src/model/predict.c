@@ -12,7 +12,7 @@
 enum { ITEMS_PER_THREAD = 8, ROUTED_ROWS_PER_ITEM = 1024 };
 enum { LINEAR_ROW_COST = 50 }; /* in kernel values */
 
-/* Some rows of one region, by their turns. */
+/* Some rows of one region, by their slots. */
 struct run {
     size_t region, first, count;
 };
@@ -25,8 +25,8 @@ struct job {
     const csvm_model *const *heads; /* the horizons that the model's members serve */
     const csvm_predictions *predictions;
     size_t head_count;
-    /* With regions, rows take turns region by region. Without, these are NULL. */
-    uint32_t *regions, *position_of_turn, *row_of_turn;
+    /* With regions, rows get slots in the order of their regions. Without, these are NULL. */
+    uint32_t *regions, *position_of_slot, *row_of_slot;
     struct run *runs;
     size_t run_count;
     atomic_size_t first_overflow; /* a row of the data, or SIZE_MAX */
@@ -60,10 +60,10 @@ static void join_turn(const csvm_model *model, double present, double *values)
         values[m] = (values[m] + values[MOMENT_COUNT + m]) / 2;
 }
 
-static void decode_heads(const struct scratch *scratch, size_t turn)
+static void decode_heads(const struct scratch *scratch, size_t slot)
 {
     struct job *job = scratch->job;
-    size_t at = job->position_of_turn ? job->position_of_turn[turn] : turn;
+    size_t at = job->position_of_slot ? job->position_of_slot[slot] : slot;
     size_t row = view_stored_row(&job->rows, at);
     if (!are_finite(scratch->values, job->model->members->outputs)) {
         note_overflow(job, row);
@@ -112,7 +112,7 @@ static void predict_run(void *argument, size_t item)
     struct job *job = argument;
     struct scratch scratch = {job, job->runs[item]};
     struct view rows =
-        job->row_of_turn ? view_select(job->rows, job->row_of_turn, job->rows.count) : job->rows;
+        job->row_of_slot ? view_select(job->rows, job->row_of_slot, job->rows.count) : job->rows;
     size_t parts = model_parts(job->model);
     struct pool pool = {0};
     rows = view_slice(rows, scratch.run.first, scratch.run.count);
@@ -138,13 +138,13 @@ static void route_item(void *argument, size_t item)
     cursor_close(&cursor);
 }
 
-/* Sorts the rows by region. `ends` starts as zeros, and becomes the end of each region's turns. */
+/* Sorts the rows by region. `ends` starts as zeros, and becomes the end of each region's slots. */
 static bool route_rows(struct job *job, struct pool *pool, size_t *ends)
 {
     size_t count = job->rows.count;
     job->regions = pool_take(job->context, pool, count, sizeof(uint32_t));
-    job->position_of_turn = pool_take(job->context, pool, count, sizeof(uint32_t));
-    job->row_of_turn = pool_take(job->context, pool, count, sizeof(uint32_t));
+    job->position_of_slot = pool_take(job->context, pool, count, sizeof(uint32_t));
+    job->row_of_slot = pool_take(job->context, pool, count, sizeof(uint32_t));
     if (!context_ok(job->context) ||
         !parallel_for(job->context, pieces_of(count, ROUTED_ROWS_PER_ITEM), 200 * (double)count,
                       route_item, job))
@@ -154,9 +154,9 @@ static bool route_rows(struct job *job, struct pool *pool, size_t *ends)
     for (size_t region = 1; region < job->model->partition.regions; region++)
         ends[region] += ends[region - 1];
     for (uint32_t at = 0; at < count; at++) {
-        size_t turn = ends[job->regions[at]]++;
-        job->position_of_turn[turn] = at;
-        job->row_of_turn[turn] = (uint32_t)view_stored_row(&job->rows, at);
+        size_t slot = ends[job->regions[at]]++;
+        job->position_of_slot[slot] = at;
+        job->row_of_slot[slot] = (uint32_t)view_stored_row(&job->rows, at);
     }
     return true;
 }
@@ -173,10 +173,10 @@ static bool plan_runs(struct job *job, struct pool *pool, size_t width)
     if (!context_ok(job->context) || (regions > 1 && !route_rows(job, pool, ends)))
         return false;
     ends[regions - 1] = count;
-    for (size_t region = 0, turn = 0; region < regions; turn = ends[region++])
-        for (; turn < ends[region]; turn += length)
+    for (size_t region = 0, slot = 0; region < regions; slot = ends[region++])
+        for (; slot < ends[region]; slot += length)
             job->runs[job->run_count++] =
-                (struct run){region, turn, smaller(length, ends[region] - turn)};
+                (struct run){region, slot, smaller(length, ends[region] - slot)};
     return true;
 }
 

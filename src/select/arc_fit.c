@@ -8,7 +8,7 @@
 
 static const double LEVEL_UNITS = 1e6; /* levels are rounded up to these, to keep the file short */
 
-/* All but one training row in a hundred has the usual gaps or fewer, and half is never usual. */
+/* The usual share of gaps is the 99th percentile of the training rows', but at most a half. */
 static const double USUAL_ROWS = 0.99, MOST_USUAL_GAPS = 0.5;
 
 static void score_rows(const csvm_model *model, const struct labelled_rows *rows, double *scratch,

@@ -157,19 +157,23 @@ static bool is_told_to_shuffle(const csvm_options *options)
            (options->folds == CSVM_USUAL_FOLDS && option_is_given(options, CSVM_SEED));
 }
 
-/* Rows whose labels lie ahead of them are never shuffled, since they would see the test rows. */
+/* Rows whose labels lie ahead of them are always cut by time, or they would see the test rows. */
 static bool cuts_by_time(const struct learner *learner)
 {
     const csvm_options *options = learner->options;
     const csvm_data *data = learner->training->data;
-    return options->folds == CSVM_FORWARD_FOLDS || options->gap > 0 ||
-           (data->times && (data->horizon > 0 || !is_told_to_shuffle(options)));
+    return options->folds == CSVM_FORWARD_FOLDS || options->gap > 0 || data->horizon > 0 ||
+           (data->times && !data->groups && !is_told_to_shuffle(options));
 }
 
 static bool cut_times(const struct learner *learner, struct row_list list, size_t count,
                       bool is_forward, struct pool *pool, struct folds *folds)
 {
     const csvm_data *data = learner->training->data;
+    if (data->groups || learner->options->folds == CSVM_SHUFFLED_FOLDS)
+        return fail(learner->context, CSVM_BAD_OPTION,
+                    "{folds forward}, {gap} and {ahead} cut the folds by time, so they cannot %s",
+                    data->groups ? "keep groups together" : "be shuffled");
     struct time_rule rule = {count, fmax(learner->options->gap, data->horizon), is_forward};
     return cut_by_time(learner->context, data, list, rule, pool, folds);
 }
@@ -261,15 +265,12 @@ static bool cut_folds(const struct learner *learner, size_t count, struct random
     csvm_context *context = learner->context;
     const csvm_data *data = learner->training->data;
     struct row_list all = learner->training->present;
-    bool is_grouped = data->groups && !(data->times && cuts_by_time(learner));
+    bool is_grouped = data->groups && !cuts_by_time(learner);
     size_t units = is_grouped ? count_groups(learner, all) : all.count;
     const char *unit = is_grouped ? "group" : "row";
     if (count < 2)
         return fail_about(context, CSVM_BAD_OPTION, CSVM_OUT_OF_RANGE, "v",
                           "cross-validation needs 2 folds or more");
-    if (is_grouped && cuts_by_time(learner))
-        return fail(context, CSVM_BAD_OPTION,
-                    "{folds forward} and {gap} cannot keep groups together");
     if (units < 2)
         return fail_about(context, CSVM_BAD_INPUT, CSVM_TOO_FEW_ROWS, NULL,
                           "%s: too few %ss to cross-validate", data_name(data), unit);

@@ -6,7 +6,8 @@
 #include "learn/horizons.h"
 #include "select/sample.h"
 
-/* A fold may have its classes in another order, or lack some. Those then lose by the constant 1. */
+/* A fold may have its classes in another order, or lack some. A missing class loses each pair, with
+ * a decision value of 1. */
 static void keep_pair_values(const csvm_model *whole, const struct fitted *fitted, double *to)
 {
     const csvm_model *model = fitted->model;

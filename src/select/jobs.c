@@ -51,8 +51,8 @@ struct keeper {
     csvm_model *model;
 };
 
-/* The transform and widths go with their kernel space, so the model takes a copy, and its rows as
- * they read. */
+/* The transform and the widths are freed with their kernel space. So the model copies the
+ * transform, and copies its centres with both applied. */
 static bool keep_model(void *user, struct fitted *fitted)
 {
     struct keeper *keeper = user;

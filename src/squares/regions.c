@@ -10,6 +10,8 @@
 
 enum { ROWS_PER_OWN_ROW = 2, SAMPLE_ROWS = 2048, POWER_STEPS = 12, SPARE_REGIONS = 3 };
 
+static const double LARGEST_VALUE = 1e15; /* so that squared distances fit in a float */
+
 struct cutting {
     csvm_context *context;
     struct regions *regions;
@@ -82,7 +84,8 @@ static void read_values(struct cutting *cutting, const struct view *rows)
         double values[MOST_CUT_FEATURES];
         partition_values(partition, view_row(rows, i, &cursor), values);
         for (size_t j = 0; j < partition->feature_count; j++)
-            cutting->values[i * partition->feature_count + j] = (float)values[j];
+            cutting->values[i * partition->feature_count + j] =
+                (float)fmax(fmin(values[j], LARGEST_VALUE), -LARGEST_VALUE);
     }
     cursor_close(&cursor);
 }

@@ -22,6 +22,7 @@ enum { SMALLEST_REGION = 400 };
 
 /* Of the progress, and of a budget. */
 static const double SEARCH_SHARE = 0.3, MODEL_SHARE = 0.35, HELD_OUT_SHARE = 0.35;
+static const double NESTED_SHARE = 0.875; /* of the last */
 /* A slow core's operations a second, for cutting regions to a budget. */
 static const double SLOW_CORE = 3e10;
 /* Coefficients need not be exact to be as good. */
@@ -109,14 +110,14 @@ static bool validate(const struct automatic *automatic, const struct job *job, c
     options.region_rows = smaller(options.region_rows, HELD_OUT_REGION);
     learner.options = &options;
     learner.log = NULL;
-    learner.share *= HELD_OUT_SHARE / (automatic->is_nested ? 8 : 1);
+    learner.share *= HELD_OUT_SHARE * (automatic->is_nested ? 1 - NESTED_SHARE : 1);
     bool ok = automatic_folds(&learner, &random, &set.storage, &set.folds);
     while (ok && set.fold_count < set.folds.count &&
            set.folds.starts[set.fold_count] < ENOUGH_HELD_OUT_ROWS)
         set.fold_count++;
     ok = ok && hold_out(&learner, &set) &&
          (!options.probability || calibrate_on(&learner, &set, model));
-    learner.share *= 7;
+    learner.share = job->learner.share * HELD_OUT_SHARE * NESTED_SHARE;
     ok = ok && (!automatic->is_nested || seconds_now() > automatic->choosing.deadline ||
                 nest(automatic, &learner, &set));
     for (size_t h = 0; ok && h < model->horizon_count; h++)

@@ -1,5 +1,5 @@
-/* The kernel search sees samples of a few thousand rows, and all the rows may want narrower
- * widths less and a close fit more. So its choice is rehearsed on one whole split. */
+/* The kernel search sees samples of a few thousand rows. With many more, fewer rounds of widths and
+ * a larger C are often better, so its choice is rehearsed on one whole split. */
 #ifndef TUNE_REHEARSAL_H
 #define TUNE_REHEARSAL_H
 

@@ -144,7 +144,8 @@ static double safe_nu(const struct training *training, struct row_list rows)
     return 0.6 * least / (least + most);
 }
 
-/* The hinge needs less C than the square does, and each line of a fine ring adds to its loss. */
+/* The hinge needs less C than the square does. The circular SVM sums a hinge for each line, so its
+ * C falls as the sectors grow. */
 static void set_starts(struct trials *trials, struct row_list rows,
                        const struct kernel_choice *pilot)
 {

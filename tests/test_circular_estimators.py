@@ -37,6 +37,7 @@ TWINS = {
     "-s 4 -t 1 -d 2": circsvm.NuSVR(kernel="poly", degree=2),
     "-s 3 -t 5": circsvm.SVR(kernel="exponential"),
     "-s 5 -t 6": CircularSVC(kernel="laplacian"),
+    "-s 10": CircularSVC(method="least_squares"),
     "-s 5 --scale": CircularSVC(scale=True),
     "-s 5 -b 1": CircularSVC(probability=True),
     "-s 6 --ring 1,3,2,4..8": CircularSVC(method="binary_relevance", ring=[1, 3, 2, 4, 5, 6, 7, 8]),

@@ -1,8 +1,8 @@
 """DataFrames through the library's encoder, against the programs on the same table as CSV."""
 
+import filecmp
 import pickle
 import sys
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -16,7 +16,7 @@ from sklearn.model_selection import GridSearchCV, TimeSeriesSplit
 import circsvm
 from circsvm import SVC, CircularSVC, CircularSVR, SVMSearchCV, load_model
 
-pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+pytestmark = pytest.mark.filterwarnings("ignore::circsvm.DataWarning")
 
 COMPASS = np.array(["N", "NE", "E", "SE", "S", "SW", "W", "NW"])
 ANGLES = {"hour": 24, "vane": "compass8"}
@@ -72,7 +72,7 @@ def test_one_model_file_serves_python_and_the_programs(estimator, label, options
     fitted.save("saved")
     columns = f"--label {label} --angles hour:24,vane:compass8"
     run(ROOT / "svm-train", f"{options} {columns} table.csv model")
-    assert Path("saved").read_text() == Path("model").read_text()
+    assert filecmp.cmp("saved", "model", shallow=False)
     loaded = load_model("model")
     assert type(loaded) is type(fitted)
     assert_array_equal(loaded.feature_names_in_, X.columns)
@@ -101,6 +101,21 @@ def test_scores_and_support_count_the_frames_own_rows():
     assert Y.iloc[fitted.support_].notna().all()
     weights = np.arange(len(Y)) % 2
     assert (weights[clone(fitted).fit(X, Y, weights).support_] == 1).all()
+
+
+def test_words_come_back_as_the_user_spells_them_or_as_angles():
+    words = TABLE.point.str.lower()
+    found = CircularSVC(ring="compass8", angles=ANGLES).fit(X, words).predict(X)
+    assert np.mean(found == words) > 0.6
+    degrees = CircularSVR(ring="compass8", angles=ANGLES).fit(X, words).predict(X)
+    assert np.abs((degrees - Y + 180) % 360 - 180).mean() < 20
+
+
+def test_gaps_and_new_words_are_warned_of():
+    with pytest.warns(circsvm.DataWarning, match="pressure"):
+        fitted = CircularSVR(period=360, ignore="raining").fit(X, Y)
+    with pytest.warns(circsvm.DataWarning, match="site"):
+        fitted.predict(X.dropna().assign(site="moor").drop(columns="raining"))
 
 
 def test_a_frame_of_plain_numbers_is_an_array():

@@ -62,11 +62,14 @@ def test_arrays_are_read_where_they_lie():
         half = X[:500_000]
         for rows in X, np.asfortranarray(X), half.astype(float), sparse.csr_matrix(half):
             print(peak_of(lambda: votes.predict(rows)), peak_of(lambda: angles.predict(rows)))
+        wide, sides = X.reshape(-1, 120), np.arange(200_000) % 2
+        wide[:, :20] += 3 * sides[:, None]
+        print(peak_of(lambda: circsvm.SVC(cache_size=1).fit(wide, sides)))
         kernel = X[:3500].astype(float) @ X[:3500].T
         precomputed = circsvm.SVC(kernel="precomputed", cache_size=10)
         print(peak_of(lambda: precomputed.fit(kernel, X[:3500, 0] > 0.5)))
         print(peak_of(lambda: precomputed.predict(kernel)))
     """
     peaks = list(map(float, printed(code).split()))
-    assert len(peaks) == 10
+    assert len(peaks) == 11
     assert max(peaks) < 60, peaks

@@ -1,7 +1,9 @@
 """Fast support vector machines, for labels on a ring too, as scikit-learn estimators."""
 
 from circsvm import _threads  # noqa: F401
+from circsvm._context import DataWarning
 from circsvm.circular import CircularSVC, CircularSVR
+from circsvm.forecast import CircularForecaster
 from circsvm.loading import load_model
 from circsvm.metrics import (
     angular_error,
@@ -20,8 +22,10 @@ from circsvm.svm import SVC, SVR, NuSVC, NuSVR, OneClassSVM
 __all__ = [
     "SVC",
     "SVR",
+    "CircularForecaster",
     "CircularSVC",
     "CircularSVR",
+    "DataWarning",
     "NuSVC",
     "NuSVR",
     "OneClassSVM",

@@ -13,7 +13,7 @@ from sklearn.utils import check_array, check_consistent_length
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from circsvm._context import Context, Handle
-from circsvm._frames import columns_of, encode, missing_codes
+from circsvm._frames import Columns, Entry, columns_of, encode, missing_codes
 from circsvm._header import KernelKind, Option, Trait, lib
 from circsvm._labels import Codec, Numbers
 from circsvm._native import (
@@ -78,13 +78,14 @@ class Estimator(BaseEstimator):
         """Stores the arguments of __init__ under their own names, as scikit-learn asks."""
         self.__dict__.update({name: parameters[name] for name in parameters if name != "self"})
 
+    @classmethod
+    def _defaults(cls) -> dict[str, Any]:
+        parameters = inspect.signature(cls).parameters.values()
+        return {each.name: each.default for each in parameters if each.default is not each.empty}
+
     def __setstate__(self, state: dict[str, Any]) -> None:
         """A pickle may be older than some of the parameters."""
-        parameters = inspect.signature(type(self)).parameters.values()
-        defaults = {
-            each.name: each.default for each in parameters if each.default is not each.empty
-        }
-        super().__setstate__(defaults | state)
+        super().__setstate__(self._defaults() | state)
 
 
 @dataclass(frozen=True)
@@ -114,14 +115,17 @@ class BaseSVM(Estimator):
         return self._train(self._pose(X, y, sample_weight))
 
     def _train(self: Self, problem: Problem) -> Self:
-        context = problem.context
-        handle = context.make(lib.csvm_train, lib.csvm_model_free, problem.data, problem.options)
-        self.fit_status_ = int(not context.has_converged)
-        model = Model(handle)
+        model = Model(self._learn(problem))
+        self.fit_status_ = int(not problem.context.has_converged)
         if problem.rows is not None:
             model.support_rows = problem.rows[model.support_rows].astype(np.int32)
         self._adopt(model)
         return self
+
+    def _learn(self, problem: Problem) -> Handle:
+        return problem.context.make(
+            lib.csvm_train, lib.csvm_model_free, problem.data, problem.options
+        )
 
     def _adopt(self, model: Model) -> None:
         self._model = model
@@ -130,7 +134,7 @@ class BaseSVM(Estimator):
         self.__dict__.pop("_model", None)  # A fit that fails must not leave half of each model.
         rows = count_rows(X)
         weights = None if sample_weight is None else row_weights(sample_weight, rows)
-        problem = self._read(Context(self.verbose, self.max_iter), X, y, weights)
+        problem = self._read(Context(self.verbose, vars(self).get("max_iter", -1)), X, y, weights)
         if weights is not None:
             weights = problem.of_its_rows(weights)
             problem.context.call(lib.csvm_data_set_weights, problem.data, weights)
@@ -173,7 +177,10 @@ class BaseSVM(Estimator):
         pass
 
     def _options(self) -> dict[int, float]:
-        return {Option.TYPE: self._type, **options_for(vars(self))}
+        return {
+            Option.TYPE: self._type,
+            **options_for(vars(self), vars(self).keys() - {"random_state"}),
+        }
 
     def _gamma_option(self, X: Rows, weights: Array | None) -> dict[int, float]:
         return {Option.GAMMA: self._gamma_for(X, self.gamma)}
@@ -244,15 +251,21 @@ class BaseSVM(Estimator):
             )
 
     def _encode(self, context: Context, X: Rows, labels: Array | None = None) -> Handle:
-        """For a model of a frame or a table, which finds its columns by name."""
-        label, *features = self._fitted.columns
         columns = columns_of(X, vars(self).get("feature_names_in_"))
-        columns = {name: columns[name] for name in columns if name in features}
+        label = self._fitted.columns[0]
+        columns.pop(label, None)
         if labels is not None:
             columns[label] = per_row("y", labels, count_rows(X))
-        codes = missing_codes(vars(self).get("missing"), columns)
-        entries = [entry for entry in codes if entry[1] is None or entry[1] in columns]
-        return encode(context, lib.csvm_frame_encode_for, columns, entries, self._model.handle)
+        return self._encode_for_model(context, columns, [])
+
+    def _encode_for_model(self, context: Context, columns: Columns, entries: list[Entry]) -> Handle:
+        """A model of a frame or a table finds its columns by name."""
+        model = self._fitted
+        needed = {*model.columns, *model.names(lib.csvm_model_key_column)}
+        used = {name: columns[name] for name in columns if name in needed} or columns
+        codes = missing_codes(vars(self).get("missing"), used)
+        entries = entries + [entry for entry in codes if entry[1] is None or entry[1] in used]
+        return encode(context, lib.csvm_frame_encode_for, used, entries, model.handle)
 
     def save(self, path: FilePath) -> None:
         """A model file for svm-predict and load_model. An array's column j is feature j + 1."""
@@ -260,7 +273,8 @@ class BaseSVM(Estimator):
 
     @property
     def _fitted(self) -> Model:
-        check_is_fitted(self)
+        if not self.__sklearn_is_fitted__():
+            check_is_fitted(self)
         return self._model
 
     def __sklearn_is_fitted__(self) -> bool:

@@ -17,7 +17,8 @@ ClassWeight: TypeAlias = Mapping[Any, float] | str | None
 
 
 def has_probabilities(estimator: "BaseClassifier") -> bool:
-    if not estimator.probability or estimator.probability == "deprecated":
+    is_asked = estimator.probability and estimator.probability != "deprecated"
+    if not (is_asked or getattr(estimator, "auto", False)):
         raise AttributeError("this needs probability=True")
     return True
 

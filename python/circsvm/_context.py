@@ -37,6 +37,16 @@ def warn(text: str, category: type[Warning] = UserWarning) -> None:
     warnings.warn(text, category, stacklevel=level)
 
 
+class DataWarning(UserWarning):
+    """Values were missing or far outside the training range, or a column was left out."""
+
+
+CATEGORIES = {
+    **dict.fromkeys((Cause.NOT_CONVERGED, Cause.NO_MARGIN), ConvergenceWarning),
+    **dict.fromkeys((Cause.VALUES_MISSING, Cause.OUT_OF_RANGE, Cause.LEFT_OUT), DataWarning),
+}
+
+
 class Handle:
     """Owns one of the library's objects. ctypes passes it as its pointer."""
 
@@ -115,6 +125,6 @@ class Context(Handle):
         text = os.fsdecode(line).removeprefix("WARNING: ").strip()
         if cause == Cause.NOT_CONVERGED and self._max_iter != -1:
             text = STOPPED_EARLY.format(self._max_iter)
-        converged = cause not in (Cause.NOT_CONVERGED, Cause.NO_MARGIN)
-        self.has_converged &= converged
-        warn(text, UserWarning if converged else ConvergenceWarning)
+        category = CATEGORIES.get(cause, UserWarning)
+        self.has_converged &= category is not ConvergenceWarning
+        warn(text, category)

@@ -39,7 +39,11 @@ def holds_plain_numbers(column: Any) -> bool:
 
 def needs_encoder(rows: Rows) -> bool:
     """Whether it is a frame with words, times or gaps."""
-    return is_data_frame(rows) and not all(holds_plain_numbers(each) for _, each in rows.items())
+    if not is_data_frame(rows):
+        return False
+    if all(dtype.kind in "biuf" for dtype in set(rows.dtypes)):
+        return bool(rows.isna().to_numpy().any())
+    return not all(holds_plain_numbers(column) for _, column in rows.items())
 
 
 def columns_of(rows: Rows, names: Iterable[str] | None = None) -> Columns:
@@ -50,7 +54,9 @@ def columns_of(rows: Rows, names: Iterable[str] | None = None) -> Columns:
             raise ValueError("two columns of X have the same name")
         return columns
     if sparse.issparse(rows):
-        raise TypeError("angles=, missing=, words= and real= need a DataFrame or a dense array")
+        raise TypeError(
+            "parameters that name columns, such as angles=, need a DataFrame or a dense array"
+        )
     array = np.asarray(rows)
     if array.ndim != 2:
         raise ValueError(f"X must be a DataFrame or have two dimensions, not {array.ndim}")
@@ -61,7 +67,8 @@ def columns_of(rows: Rows, names: Iterable[str] | None = None) -> Columns:
 
 
 def c_text(value: Any) -> bytes | None:
-    text = None if value is None else str(value).encode(errors="surrogateescape")
+    is_ready = value is None or isinstance(value, bytes)
+    text = value if is_ready else str(value).encode(errors="surrogateescape")
     if text and b"\0" in text:
         raise ValueError(f"{value!r} has a null byte")
     return text
@@ -127,16 +134,22 @@ def missing_codes(missing: Any, columns: Columns) -> Iterator[Entry]:
 
 
 def column_settings(parameters: Mapping[str, Any], columns: Columns) -> Iterator[Entry]:
-    """From angles=, missing=, words= and real=."""
+    """From the parameters that name columns."""
     name, angles = partial(name_in, columns), parameters["angles"] or {}
     if not isinstance(angles, Mapping):
         raise ValueError(f"angles must be a dict, such as {{'hour': 24}}, not {angles!r}")
     for key, meaning in angles.items():
         yield from ((Setting.ANGLES, name(key), each) for each in listed(meaning))
     yield from missing_codes(parameters["missing"], columns)
-    yield from ((Setting.REAL, name(key), None) for key in listed(parameters["real"]))
+    for parameter in ("time", "features", "ignore", "real"):
+        setting = Setting[parameter.upper()]
+        yield from ((setting, name(key), None) for key in listed(parameters[parameter]))
+    yield from ((Setting.TIME_FORMAT, None, text) for text in listed(parameters["time_format"]))
     categories = {key for key, column in columns.items() if is_categorical(column)}
-    words = (categories - set(map(name, angles))) | set(map(name, listed(parameters["words"])))
+    categories -= set(
+        map(name, [*angles, *listed(parameters["time"]), *listed(parameters["ignore"])])
+    )
+    words = categories | set(map(name, listed(parameters["words"])))
     yield from ((Setting.WORDS, key, None) for key in sorted(words))
 
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Sequence
 from ctypes import c_char_p
 from dataclasses import dataclass, field, replace
@@ -10,7 +11,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from circsvm._context import Context, Handle
-from circsvm._frames import Entry, encode
+from circsvm._frames import Entry, c_text, encode
 from circsvm._header import Option, Setting, lib
 from circsvm._native import Array, Model, as_doubles, labels_of, make_options, ring_labels
 from circsvm._parameters import options_for
@@ -135,10 +136,8 @@ def codec_from(word_for: Any, owner: Handle, numbers: Array) -> Codec:
 
 
 def codec_of_data(context: Context, options: Handle, data: Handle) -> Codec:
-    has_labels = not np.isnan(labels_of(data)).any()
-    ring = context.make(
-        lib.csvm_ring_new, lib.csvm_ring_free, options, data if has_labels else None
-    )
+    """For a ring of words, which the encoder has put into the options."""
+    ring = context.make(lib.csvm_ring_new, lib.csvm_ring_free, options, None)
     codec = codec_from(lib.csvm_data_word, data, ring_labels(ring))
     return replace(codec, period=lib.csvm_ring_period(ring)) if isinstance(codec, Words) else codec
 
@@ -147,16 +146,24 @@ def word_codec(ring: list[Any], labels: Array, period: float | None) -> Codec:
     """The library numbers the words, and chooses the spelling of a preset."""
     context = Context()
     options = make_options(context, options_for({"period": period}))
-    labels = labels if len(labels) else np.array([None])
+    if len(labels) == 0:  # The library wants at least one.
+        preset = lib.csvm_preset_named(c_text(ring[0])) if len(ring) == 1 else None
+        labels = np.array([preset[0].words[0].decode()] if preset else ring[:1])
     entries = [(Setting.LABEL, "y", None), *ring_settings(ring)]
     data = encode(context, lib.csvm_frame_encode_labels, {"y": labels}, entries, options)
     codec = codec_of_data(context, options, data)
+    if isinstance(codec, Words) and len(ring) > 1:
+        codec = replace(codec, words=np.array(ring))
+    return in_own_spelling(codec, labels_of(data), labels)
+
+
+def in_own_spelling(codec: Codec, numbers: Array, labels: Array) -> Codec:
+    """Each class comes back as the object that the user most often has for it."""
     if not isinstance(codec, Words):
         return codec
-    # Each class comes back as the object that the user has for it.
-    own = dict(zip(codec.numbers, ring if len(ring) > 1 else codec.words, strict=True))
-    numbers, rows = np.unique(labels_of(data), return_index=True)
-    own |= dict(zip(numbers, labels[rows], strict=True))
+    own = dict(zip(codec.numbers.tolist(), codec.words.tolist(), strict=True))
+    pairs = Counter(zip(numbers.tolist(), labels.tolist(), strict=True))
+    own |= {number: label for (number, label), _ in reversed(pairs.most_common())}
     return replace(codec, words=np.array([own[number] for number in codec.numbers]))
 
 

@@ -1,6 +1,6 @@
 """From an estimator's parameters to the library's options. The library checks their ranges."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from datetime import timedelta
 from numbers import Integral, Real
 from typing import Any, TypeVar
@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 from sklearn.utils import check_random_state
 
-from circsvm._header import Folds, KernelKind, Option, Type
+from circsvm._header import Folds, KernelKind, Option, Score, Type, lib
 
 Value = TypeVar("Value")
 
@@ -19,9 +19,11 @@ METHODS = {
     "binary_relevance": Type.BINARY_RELEVANCE,
     "adjacent": Type.CIRCULAR_ADJACENT,
     "regression": Type.CIRCULAR_SVR,
+    "least_squares": Type.LEAST_SQUARES,
     "one_vs_one": Type.C_SVC,
     "one_vs_all": Type.ONE_VS_ALL,
 }
+METRICS = {name.decode(): score for score in Score if (name := lib.csvm_score_name(score))}
 FOLDS = {kind.name.lower().removesuffix("_folds"): kind for kind in Folds if kind}
 
 
@@ -105,16 +107,19 @@ PARAMETERS: dict[str, tuple[Any, Any]] = {
     "sectors": (Option.SECTORS, number),
     "scale": (Option.SCALE, flag),
     "wrap": (Option.WRAP, flag),
+    "widths": (Option.WIDTH_ROUNDS, whole_number),
+    "region": (Option.REGION_ROWS, whole_number),
+    "budget": (Option.BUDGET, span),
     "gap": (Option.GAP, span),
     "folds": (Option.FOLDS, fold_kind),
     "random_state": (Option.SEED, seed),
 }
-MAY_BE_NONE = ("period", "sectors", "folds", "gap", "random_state")  # Then the library chooses.
 
 
-def options_for(parameters: Mapping[str, Any]) -> dict[int, float]:
+def options_for(parameters: Mapping[str, Any], required: Container[str] = ()) -> dict[int, float]:
+    """None leaves the choice to the library, except for the `required` parameters."""
     return {
         option: convert(name, parameters[name])
         for name, (option, convert) in PARAMETERS.items()
-        if name in parameters and not (parameters[name] is None and name in MAY_BE_NONE)
+        if name in parameters and (parameters[name] is not None or name in required)
     }

@@ -7,7 +7,7 @@ import numpy as np
 
 from circsvm._context import Context
 from circsvm._header import Score, lib
-from circsvm._labels import Codec, RingLike, ring_codec
+from circsvm._labels import Codec, Numbers, RingLike, ring_codec
 from circsvm._native import (
     Array,
     Model,
@@ -42,7 +42,8 @@ class Ring:
     def __init__(self, handle: Any, codec: Codec, model: Model | None = None) -> None:
         self.handle, self.model = handle, model
         self.numbers = ring_labels(handle)
-        self.codec = codec.holding(self.numbers)
+        is_fine = model is not None and lib.csvm_model_predicts_angles(model.handle)
+        self.codec = Numbers() if is_fine else codec.holding(self.numbers)
         self.period: float | None = lib.csvm_ring_period(handle) or None
 
     @classmethod

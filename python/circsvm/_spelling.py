@@ -26,7 +26,7 @@ RENAMED = {
 WHOLE = {"wrap": "wrap=True", "auto": "auto=True", "scale": "scale=True", "no-scale": "scale=False"}
 ESTIMATORS = ("SVC", "NuSVC", "OneClassSVM", "SVR", "NuSVR")  # By their types' numbers.
 SWITCHES = ("probability", "shrinking")
-LISTS = ("missing", "words", "real", "time", "ahead", "lags")
+LISTS = ("missing", "words", "real", "features", "ignore", "time", "ahead", "lags")
 
 # A value may also be a printf conversion, which the library fills in afterwards.
 NUMBER = r"-?\d+\.?\d*(e[-+]?\d+)?|%[.\d]*(g|d|zu)"
@@ -52,8 +52,6 @@ def spell(option: str, column: str | None, value: str | None) -> str:
         return WHOLE[option]
     if option == "s" and value and value.isdigit() and int(value) < len(ESTIMATORS):
         return ESTIMATORS[int(value)]
-    if option == "ignore":
-        return f"X.drop(columns={[] if not (column or value) else [column or value]})"
     if column is not None and value is not None:
         return f"{name}={{{column!r}: {value_of(name, value)}}}"
     if column is not None:

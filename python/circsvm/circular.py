@@ -1,30 +1,30 @@
 """Estimators for labels on a ring."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from datetime import timedelta
-from typing import Any, TypeAlias
+from typing import Any
 
+import numpy as np
 from sklearn.base import RegressorMixin
 
 from circsvm._base import Kernel, Problem
 from circsvm._classifier import BaseClassifier, ClassWeight
 from circsvm._header import Score, lib
-from circsvm._labels import Codec, Numbers, RingLike, are_numbers, ring_codec
+from circsvm._labels import Codec, Numbers, RingLike, are_numbers
 from circsvm._native import Array, Rows, as_doubles
-from circsvm._on_ring import RingEstimator
+from circsvm._on_ring import Angles, Blend, Names, RingEstimator
 from circsvm._recoding import codec_if_recoded
 from circsvm._ring import Ring
-
-Angles: TypeAlias = Mapping[Any, float | str | Sequence[str]] | None
-Names: TypeAlias = str | Sequence[Any] | None
 
 
 class CircularSVC(RingEstimator, BaseClassifier):
     """Classification on a ring, where a near miss costs less than a far one.
 
-    method: "csvm", the circular SVM; "binary_relevance"; "adjacent", the circular SVM with two
-        constraints; "regression" on the cosine and sine; or a baseline that ignores the order,
-        "one_vs_one" or "one_vs_all".
+    auto: choose whichever of method, kernel, C, gamma, epsilon and widths is None; scale; and fit
+        probabilities and arcs. `budget` cuts the search short after about so many seconds.
+    method: "csvm", the circular SVM; "binary_relevance"; "least_squares", the same with a squared
+        loss; "adjacent", the circular SVM with two constraints; "regression" on the cosine and
+        sine; or a baseline that ignores the order, "one_vs_one" or "one_vs_all".
     ring: the labels in ring order, or "compass8", "compass16", "weekdays" or "months". The default
         is the whole numbers from 0 or 1 up, or equal steps that complete 360.
     period, sectors: labels are angles modulo `period`, to be binned into this many classes.
@@ -32,16 +32,24 @@ class CircularSVC(RingEstimator, BaseClassifier):
     folds: "blocked", "shuffled" or "forward", for that calibration. By default they are contiguous.
     gap: between the training and test rows of such a fold: a number of rows, or a timedelta.
 
+    widths: rounds of learning a width for each feature.
+    blend, region: for least squares: the (kernel, gamma, C) of fits to average; the most rows that
+        one system of equations takes.
     wrap: every angle is a real direction, even one that looks like a code, a calm or another unit.
 
-    A DataFrame with words or gaps, or any with `wrap` or one of these, is read as a table is:
+    A DataFrame is read as a table if it has words or gaps, or with `auto`, `wrap` or any of these:
+    features, ignore: the columns to use, or to leave out.
     angles: the columns that are angles, as in {"hour": 24, "wd": "compass16"}.
-    missing: more codes for a gap: for all columns, or as {"wind": [0, 999]}. The label's column
-        has y's name, or "y".
+    missing: more codes for a gap: for all columns, or as {"wind": [0, 999]}. The label's
+        column has y's name, or "y".
     words, real: columns of numbers that are categories; columns in which no value is a code.
+    time, time_format: a column that orders the rows and cuts the folds; its format, if not ISO.
     scale: each feature to [-1, 1]. By default such frames are scaled, and arrays are not.
 
     The other parameters are those of SVC, and None stands for SVC's default.
+
+    After auto=True, best_params_ is what it chose, cv_score_ the cross-validated error (the angular
+    error with a period, else the circular MAE), and feature_importances_ each column's share.
     """
 
     _usual_method = "csvm"
@@ -53,10 +61,16 @@ class CircularSVC(RingEstimator, BaseClassifier):
         ring: RingLike = None,
         period: float | None = None,
         sectors: int | None = None,
+        auto: bool = False,
+        budget: float | None = None,
+        features: Names = None,
+        ignore: Names = None,
         angles: Angles = None,
         missing: Any = None,
         words: Names = None,
         real: Names = None,
+        time: Names = None,
+        time_format: str | None = None,
         wrap: bool = False,
         scale: bool | None = None,
         C: float | None = None,
@@ -64,6 +78,9 @@ class CircularSVC(RingEstimator, BaseClassifier):
         degree: int = 3,
         gamma: float | str | None = None,
         coef0: float = 0.0,
+        widths: int | None = None,
+        blend: Blend = None,
+        region: int | None = None,
         shrinking: bool = True,
         probability: bool = False,
         folds: str | None = None,
@@ -86,7 +103,7 @@ class CircularSVC(RingEstimator, BaseClassifier):
         is_continuous = labels.dtype.kind == "f" and (labels % 1).any()
         if self.period is None and is_continuous and "." not in str(self.ring):
             raise ValueError("the target is continuous: if it holds angles, give period=")
-        return ring_codec(self.ring, labels, self.period)
+        return super()._choose_codec(labels, y)
 
     def _describe_classes(self, problem: Problem, weights: Array | None) -> None:
         context, options = problem.context, problem.options
@@ -122,7 +139,8 @@ class CircularSVC(RingEstimator, BaseClassifier):
 class CircularSVR(RegressorMixin, RingEstimator):
     """Regression of an angle, by an epsilon-SVR on its cosine and one on its sine.
 
-    period: of the angles, such as 360, 24 or 2 pi. It must be given.
+    period: of the angles, such as 360, 24 or 2 pi. It must be given, unless `ring` has one.
+    ring: for labels that are words: "compass8", "compass16", or your own with a period.
     method: "regression", or another of CircularSVC's.
 
     `epsilon` is SVR's, and the other parameters are those of CircularSVC.
@@ -134,12 +152,19 @@ class CircularSVR(RegressorMixin, RingEstimator):
         self,
         *,
         method: str | None = None,
+        ring: RingLike = None,
         period: float | None = None,
         sectors: int | None = None,
+        auto: bool = False,
+        budget: float | None = None,
+        features: Names = None,
+        ignore: Names = None,
         angles: Angles = None,
         missing: Any = None,
         words: Names = None,
         real: Names = None,
+        time: Names = None,
+        time_format: str | None = None,
         wrap: bool = False,
         scale: bool | None = None,
         C: float | None = None,
@@ -148,6 +173,9 @@ class CircularSVR(RegressorMixin, RingEstimator):
         degree: int = 3,
         gamma: float | str | None = None,
         coef0: float = 0.0,
+        widths: int | None = None,
+        blend: Blend = None,
+        region: int | None = None,
         shrinking: bool = True,
         probability: bool = False,
         folds: str | None = None,
@@ -161,13 +189,22 @@ class CircularSVR(RegressorMixin, RingEstimator):
         self._keep(locals())
 
     def _options(self) -> dict[int, float]:
-        if self.period is None:
+        if self.period is None and not (
+            self.ring is not None and Ring.given(np.empty(0), self.ring, None).period
+        ):
             raise ValueError("give period=, such as 360 for degrees or 2 * pi for radians")
         return super()._options()
 
+    def _decode(self, numbers: Array) -> Array:
+        return numbers
+
     def predict(self, X: Rows) -> Array:
-        """Angles, in the range that the labels used."""
-        return self.predict_angle(X)
+        """Angles, in the labels' range. With auto=True, labels on an even grid stay on it."""
+        return self._predict(X, self._scored_by(Score.ANGULAR_ERROR))
+
+    def _scored_by(self, score: int) -> str:
+        is_label = self.auto and self.sectors is None and score == Score.ANGULAR_ERROR
+        return "labels" if is_label else super()._scored_by(score)
 
     def score(self, X: Rows, y: Any, sample_weight: Any = None) -> float:
         """1 - (mean angular error) / (a quarter turn): 1 is perfect, and 0 is chance."""

@@ -10,15 +10,20 @@ from circsvm._labels import Codec, Words, codec_of_model
 from circsvm._native import FilePath, Model, ring_labels
 from circsvm._parameters import KERNELS, METHODS, name_of
 from circsvm.circular import CircularSVC, CircularSVR
+from circsvm.forecast import CircularForecaster
 from circsvm.svm import SVC, SVR, NuSVC, NuSVR, OneClassSVM
 
 PLAIN = {estimator._type: estimator for estimator in (SVC, NuSVC, OneClassSVM, SVR, NuSVR)}
 
 
 def estimator_for(model: Model, codec: Codec) -> BaseSVM:
+    if ahead := model.names(lib.csvm_model_ahead):
+        return CircularForecaster(label=model.columns[0], ahead=ahead)
     has_angles = model.ring and lib.csvm_ring_period(model.ring) and not isinstance(codec, Words)
     if model.type == Type.CIRCULAR_SVR and has_angles:
         return CircularSVR()
+    if lib.csvm_model_predicts_angles(model.handle):
+        return CircularSVR(method=name_of(METHODS, model.type))
     method = name_of(METHODS, model.type)
     if method and (model.ring or model.type not in PLAIN):
         return CircularSVC(method=method)
@@ -37,7 +42,12 @@ def recorded_parameters(model: Model, codec: Codec) -> dict[str, Any]:
     if not model.ring:
         return known
     if (period := lib.csvm_ring_period(model.ring)) and not isinstance(codec, Words):
-        return {**known, "period": period, "sectors": lib.csvm_ring_size(model.ring)}
+        is_cut = not lib.csvm_model_predicts_angles(model.handle)
+        return {
+            **known,
+            "period": period,
+            "sectors": lib.csvm_ring_size(model.ring) if is_cut else None,
+        }
     return {**known, "ring": codec.decode(ring_labels(model.ring)).tolist()}
 
 

@@ -17,6 +17,7 @@ from matplotlib.ticker import MaxNLocator
 from circsvm._dial import MOST_NAMES, TURN, Dial, angle_text, ring_colours
 from circsvm._labels import RingLike
 from circsvm._native import Array, Rows, as_doubles
+from circsvm.forecast import CircularForecaster
 from circsvm.metrics import unwrap
 
 MOST_PETALS = 36
@@ -172,14 +173,15 @@ class RoseDisplay(Display):
         return np.asarray(np.bincount(places, minlength=petals) / len(errors))
 
     def _label_shares(self, greatest: float) -> None:
-        """The labels go on the side of large errors, where the petals are short."""
-        levels = [s for s in (0.01, 0.02, 0.05, 0.1, 0.25, 0.5, 1) if s <= 1.1 * greatest][-3:]
+        """The labels go among the large errors, where the petals are short."""
+        levels = [s for s in (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1) if s <= 1.1 * greatest][-3:]
         backing = {"facecolor": "white", "edgecolor": "none", "pad": 1}
         self.ax_.set_ylim(0, np.sqrt(1.2 * greatest))
         texts = [f"{level:.0%}" for level in levels]
         self.ax_.set_yticks(np.sqrt(levels), texts, color="0.25", size="small", bbox=backing)
         plt.setp(self.ax_.get_yticklabels(), ha="center", va="center")
-        self.ax_.set_rlabel_position(165)
+        is_compass = self.ax_.get_theta_direction() < 0
+        self.ax_.set_rlabel_position(202.5 if is_compass else 247.5)  # One below the other.
         self.ax_.grid(color="0.88")
         self.ax_.set_axisbelow(False)
         self.ax_.xaxis.set_zorder(0)
@@ -254,15 +256,23 @@ class ForecastDisplay(Display):
         y: Any = None,
         *,
         times: Any = None,
+        ahead: str | None = None,
         coverage: float = 0.9,
         ax: Any = None,
     ) -> "ForecastDisplay":
+        """A CircularForecaster needs no `y` or `times`. It takes the rows of one series, and one of
+        its horizons as `ahead`: by default, the first."""
+        if isinstance(estimator, CircularForecaster):
+            ahead = estimator.ahead_[0] if ahead is None else ahead
+            outlook = estimator._outlook(X, ahead, coverage)
+            display = cls(*outlook, Dial(estimator._ring)).plot(ax, coverage=coverage)
+            display.ax_.set_ylabel(f"{estimator.label}, forecast {ahead} before", parse_math=False)
+            return display
         estimator, X = unwrap(estimator, X)
         found = estimator.predict(X)
         arcs = estimator.predict_arc(X, coverage) if hasattr(estimator, "predict_arc") else None
         times = np.arange(len(found)) if times is None else times
-        display = cls(times, y, found, arcs, Dial(estimator._ring))
-        return display.plot(ax, coverage=coverage)
+        return cls(times, y, found, arcs, Dial(estimator._ring)).plot(ax, coverage=coverage)
 
     def plot(self, ax: Any = None, *, coverage: float | None = None) -> "ForecastDisplay":
         ax, dial = self._use_axes(ax, size=(9, 3.6)), self.dial

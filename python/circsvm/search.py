@@ -20,10 +20,9 @@ from circsvm._context import Handle, warn
 from circsvm._header import Option, PointState, Score, Trait, lib, struct
 from circsvm._native import Array, Rows, as_doubles, count_rows
 from circsvm._on_ring import RingEstimator
-from circsvm._parameters import name_of, one_of, options_for
+from circsvm._parameters import METRICS, name_of, one_of, options_for
 from circsvm._ring import as_share
 
-METRICS = {name.decode(): score for score in Score if (name := lib.csvm_score_name(score))}
 AXES = ("C", "gamma", "epsilon")  # The library's, after that of types.
 USUAL_FOLDS = 5
 AxisValues, Split = struct("csvm_axis_values"), struct("csvm_split")
@@ -116,6 +115,8 @@ class SVMSearchCV(MetaEstimatorMixin, Estimator):
         """Rows that share one of `groups` stay in one fold."""
         if not isinstance(self.estimator, BaseSVM):
             raise TypeError("the estimator must be circsvm's; a Pipeline goes around the search")
+        if getattr(self.estimator, "auto", False):
+            raise ValueError("an estimator with auto=True tunes itself, and needs no search")
         self.__dict__.pop("best_estimator_", None)
         trial = clone(self.estimator)
         problem = trial._pose(X, y, sample_weight, groups)  # It must outlive the grid.

@@ -125,3 +125,10 @@ def test_gamma_scale_is_the_same_for_sparse_floats_far_from_zero(offset):
     fitted = SVC().fit(sparse.csr_matrix(rows), Y)
     assert fitted._gamma == pytest.approx(1 / (2 * rows.astype(float).var()), rel=1e-9)
     assert_array_equal(fitted.predict(rows), SVC().fit(rows, Y).predict(rows))
+
+
+def test_a_few_sound_rows_skip_scikit_learns_checks(monkeypatch):
+    fitted = SVC().fit(X, Y)
+    expected = fitted.predict(X.tolist())
+    monkeypatch.delattr("circsvm._base.validate_data")
+    assert_array_equal(fitted.predict(X), expected)

@@ -35,7 +35,8 @@ from circsvm._parameters import kernel_kind, number, one_of, options_for
 Kernel: TypeAlias = str | Callable[[Any, Any], Any]
 Self = TypeVar("Self", bound="BaseSVM")
 
-ARRAY_RULES = {"dtype": (np.float64, np.float32), "accept_sparse": "csr"}
+FLOATS = (np.float64, np.float32)
+ARRAY_RULES = {"dtype": FLOATS, "accept_sparse": "csr"}
 BATCH_VALUES, LEAST_BATCH = 1 << 20, 1024  # Bound the scratch of a prediction, in values and rows.
 CHUNK = 1 << 16  # Of values whose deviations are held at once.
 
@@ -239,7 +240,8 @@ class BaseSVM(Estimator):
             data = self._encode(context, X)
             yield data, lib.csvm_data_rows(data)
             return
-        if not callable(self.kernel) or is_numeric(self._training_rows):
+        is_array = not callable(self.kernel) or is_numeric(self._training_rows)
+        if is_array and not self._is_plainly_valid(X):
             X = validate_data(self, X, reset=False, **ARRAY_RULES)
         X = self._as_kernel_takes(X)
         total, is_copied = X.shape[0], not (sparse.issparse(X) or X.flags.c_contiguous)
@@ -249,6 +251,17 @@ class BaseSVM(Estimator):
                 borrow(context, X, None, self._is_precomputed, range(total)[at : at + step]),
                 total,
             )
+
+    def _is_plainly_valid(self, X: Rows) -> bool:
+        """scikit-learn's checks would take longer than predicting a few rows does."""
+        return (
+            type(X) is np.ndarray
+            and X.dtype in FLOATS
+            and X.shape[1:] == (vars(self).get("n_features_in_"),)
+            and 0 < X.size <= CHUNK
+            and "feature_names_in_" not in vars(self)
+            and bool(np.isfinite(X).all())
+        )
 
     def _encode(self, context: Context, X: Rows, labels: Array | None = None) -> Handle:
         columns = columns_of(X, vars(self).get("feature_names_in_"))

@@ -86,7 +86,7 @@ def test_arcs_cover_as_they_claim(fitted):
 def test_what_is_given_is_kept(form):
     fitted = CircularSVR(period=360, auto=True, kernel="rbf", C=1).fit(form(NUMBERS), Y)
     assert (fitted.best_params_["kernel"], fitted.best_params_["C"]) == ("rbf", 1)
-    assert fitted.feature_importances_.shape == (3,)
+    assert np.argmin(fitted.feature_importances_) == 0
 
 
 @pytest.mark.parametrize(

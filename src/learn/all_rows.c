@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/parallel.h"
+#include "base/trigonometry.h"
 #include "learn/signed_problem.h"
 
 static double target_of(const struct fit *fit, size_t position, size_t output)
@@ -14,7 +15,7 @@ static double target_of(const struct fit *fit, size_t position, size_t output)
     if (!type_has(fit->options->type, CSVM_IS_CIRCULAR))
         return type_has(fit->options->type, CSVM_IS_REGRESSION) ? label : 1;
     double direction = ring_direction(&training->ring, label);
-    return output == 0 ? cos(direction) : sin(direction);
+    return output == 0 ? cos_sin(direction).cos : cos_sin(direction).sin;
 }
 
 static void solve_output(void *job, size_t output)

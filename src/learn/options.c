@@ -149,6 +149,13 @@ double options_get(const csvm_options *options, csvm_option option)
                                        : (double)*(const size_t *)from;
 }
 
+void options_take_part(csvm_options *options, csvm_blend_part part)
+{
+    options->formula.kind = part.kernel;
+    options->formula.gamma = part.gamma;
+    options->cost = part.cost;
+}
+
 bool options_blend(csvm_context *context, csvm_options *options, csvm_blend_part part)
 {
     const struct kernel_traits *kernel = kernel_traits((int)part.kernel);

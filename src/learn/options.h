@@ -41,6 +41,8 @@ bool options_set(csvm_context *context, csvm_options *options, csvm_option optio
 double options_get(const csvm_options *options, csvm_option option);
 bool options_weigh_class(csvm_context *context, csvm_options *options, double label, double weight);
 
+/* Makes the part the options' own kernel, gamma and C. */
+void options_take_part(csvm_options *options, csvm_blend_part part);
 bool options_blend(csvm_context *context, csvm_options *options, csvm_blend_part part);
 /* In place of any list, period and sectors. */
 void options_fix_ring(csvm_options *options, const csvm_ring *ring);

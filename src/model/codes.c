@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/trigonometry.h"
 #include "csvm_types.h"
 
 int ring_distance(int size, int place, int other)
@@ -32,8 +33,8 @@ int code(int size, int place, int column)
 
 struct plane_point line_normal(int size, int line)
 {
-    double angle = 2 * M_PI * (line % size) / size;
-    return (struct plane_point){-sin(angle), cos(angle)};
+    struct cos_sin along = cos_sin(2 * M_PI * (line % size) / size);
+    return (struct plane_point){-along.sin, along.cos};
 }
 
 struct plane_point column_normal(int size, int column)

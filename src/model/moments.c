@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/trigonometry.h"
 #include "csvm_types.h"
 #include "model/codes.h"
 
@@ -22,7 +23,8 @@ static void next_harmonics(double cosine, double sine, double *moments)
 
 void moments_of_direction(double direction, double *moments)
 {
-    next_harmonics(cos(direction), sin(direction), moments);
+    struct cos_sin point = cos_sin(direction);
+    next_harmonics(point.cos, point.sin, moments);
 }
 
 void moments_turn(double *moments, double angle)

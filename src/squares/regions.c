@@ -6,6 +6,7 @@
 
 #include "base/number.h"
 #include "base/parallel.h"
+#include "base/trigonometry.h"
 #include "data/feature_map.h"
 
 enum { ROWS_PER_OWN_ROW = 2, SAMPLE_ROWS = 2048, POWER_STEPS = 12, SPARE_REGIONS = 3 };
@@ -142,7 +143,7 @@ static void place_plane(const struct node *node, double *plane)
     double sides[SAMPLE_ROWS] = {0};
     size_t count = sample_own_rows(node, sample);
     for (size_t j = 0; j < features; j++)
-        plane[j] = cos((double)(j * j)); /* any start that is square to no axis */
+        plane[j] = cos_sin((double)(j * j)).cos; /* any start that is square to no axis */
     plane[features] = 0;
     for (size_t step = 0; step < POWER_STEPS; step++)
         turn_towards_axis(cutting, sample, count, plane);

@@ -12,7 +12,7 @@
 
 /* Regions of this size are as accurate as one system, and for more rows they cost less. */
 enum { MOST_EXACT_ROWS = 5500, LARGEST_REGION = 4500 };
-enum { FEWEST_REHEARSED_ROWS = 20000 };
+enum { FEWEST_REHEARSED_ROWS = 16000 };
 
 /* Each part of a blend is one more fit of all the rows, so the more rows, the more it must gain. */
 static double part_cost(const csvm_data *data, size_t rows)
@@ -37,9 +37,7 @@ static void take_blend(const struct kernel_choice *found, size_t rows, csvm_opti
         options->part_count = found->part_count;
         memcpy(options->parts, found->parts, sizeof options->parts);
     } else if (options->part_count == 0) {
-        options->formula.kind = found->parts->kernel;
-        options->formula.gamma = found->parts->gamma;
-        options->cost = found->parts->cost;
+        options_take_part(options, *found->parts);
     }
     if (options->region_rows == 0 && rows > MOST_EXACT_ROWS)
         options->region_rows = smaller(usual_region_rows(rows), LARGEST_REGION);
@@ -93,7 +91,7 @@ bool choose_options(const struct learner *learner, struct row_list rows, struct 
             take_blend(&found, rows.count, options);
             if (rows.count >= FEWEST_REHEARSED_ROWS &&
                 !traits_of_kernel(&options->formula)->is_precomputed)
-                rehearse(&rest, &folds, choosing.deadline, options);
+                rehearse(&rest, &folds, &found, choosing.deadline, options);
             else
                 context_advance(rest.context, rest.share);
         } else {

@@ -8,14 +8,13 @@
 #include "learn/pilot.h"
 #include "model/moments.h"
 #include "select/split.h"
-#include "tune/kernel_search.h"
 
 enum {
     MOST_TRAINING_ROWS = 64000,
     MOST_TEST_ROWS = 16000,
     TRIAL_REGION = 1500,
     LARGEST_REGION = 8000,
-    LIKELY_TRIALS = 8
+    LIKELY_TRIALS = 10
 };
 
 /* Shares of the loss: a change that saves less than the first is noise, and regions are doubled, at
@@ -25,6 +24,7 @@ static const double LEAST_GAIN = 0.002, REGION_GAIN = 0.02;
 struct rehearsal {
     struct learner learner;
     csvm_options options; /* with the best part of any blend, and small regions */
+    const struct kernel_choice *found;
     struct split split;
     double first_cost, loss, deadline, share, share_left;
 };
@@ -72,6 +72,24 @@ static double loss_at_cost(void *user, const double *point)
     return run_trial(rehearsal);
 }
 
+/* A lone kernel must also beat the others that were tuned. */
+static void try_other_kernels(struct rehearsal *rehearsal, double *least, csvm_options *options)
+{
+    const struct kernel_choice *found = rehearsal->found;
+    csvm_blend_part best = *found->parts;
+    for (const csvm_blend_part *part = found->tried; part < found->tried + found->tried_count;
+         part++) {
+        options_take_part(&rehearsal->options, *part);
+        if (part->kernel != found->parts->kernel &&
+            run_trial(rehearsal) < *least * (1 - LEAST_GAIN)) {
+            *least = rehearsal->loss;
+            best = *part;
+        }
+    }
+    options_take_part(&rehearsal->options, best);
+    options_take_part(options, best);
+}
+
 /* Halves the rounds for as long as that helps. */
 static void cut_rounds(struct rehearsal *rehearsal, double *least)
 {
@@ -90,6 +108,7 @@ static void cut_rounds(struct rehearsal *rehearsal, double *least)
 static void move_cost(struct rehearsal *rehearsal, double *least, csvm_options *options)
 {
     struct descent descent = {loss_at_cost, rehearsal, .least = *least};
+    rehearsal->first_cost = rehearsal->options.cost;
     descent_walk(&descent, (struct axis_walk){0, 1.5, -4.5, 4.5});
     double factor = descent.least < *least * (1 - LEAST_GAIN) ? exp2(*descent.point) : 1;
     *least = factor == 1 ? *least : descent.least;
@@ -104,6 +123,8 @@ static void revise(struct rehearsal *rehearsal, const csvm_options *given, csvm_
     double least = run_trial(rehearsal);
     if (!isfinite(least))
         return;
+    if (options->part_count == 0)
+        try_other_kernels(rehearsal, &least, options);
     if (!option_is_given(given, CSVM_WIDTH_ROUNDS))
         cut_rounds(rehearsal, &least);
     options->width_rounds = rehearsal->options.width_rounds;
@@ -115,12 +136,16 @@ static void revise(struct rehearsal *rehearsal, const csvm_options *given, csvm_
         options->region_rows = smaller(2 * options->region_rows, LARGEST_REGION);
 }
 
-bool rehearse(const struct learner *learner, const struct folds *folds, double deadline,
-              csvm_options *options)
+bool rehearse(const struct learner *learner, const struct folds *folds,
+              const struct kernel_choice *found, double deadline, csvm_options *options)
 {
     csvm_context *context = learner->context;
     const csvm_options *given = learner->options;
-    struct rehearsal rehearsal = {*learner, *options, .deadline = deadline, .share = learner->share,
+    struct rehearsal rehearsal = {*learner,
+                                  *options,
+                                  found,
+                                  .deadline = deadline,
+                                  .share = learner->share,
                                   .share_left = learner->share};
     struct pool pool = {0};
     struct random random = random_seeded(options->seed);
@@ -132,13 +157,10 @@ bool rehearse(const struct learner *learner, const struct folds *folds, double d
     rehearsal.learner.share = 0;
     rehearsal.options.region_rows = TRIAL_REGION;
     rehearsal.options.part_count = 0;
-    if (options->part_count > 0) {
-        rehearsal.options.formula.kind = options->parts->kernel;
-        rehearsal.options.formula.gamma = options->parts->gamma;
-        rehearsal.options.cost = options->parts->cost;
-    }
-    rehearsal.first_cost = rehearsal.options.cost;
+    if (options->part_count > 0)
+        options_take_part(&rehearsal.options, *options->parts);
     bool is_settled = option_is_given(given, CSVM_WIDTH_ROUNDS) && given->region_rows > 0 &&
+                      found->tried_count < 2 &&
                       (option_is_given(given, CSVM_COST) || given->part_count > 0);
     if (context_ok(context) && !is_settled && rehearsal.split.train.count > TRIAL_REGION)
         revise(&rehearsal, given, options);

@@ -4,11 +4,11 @@
 #define TUNE_REHEARSAL_H
 
 #include "learn/learner.h"
-#include "select/folds.h"
+#include "tune/kernel_search.h"
 
-/* Revises whichever of the rounds, C and the regions' size the options of least squares were not
- * given. */
-bool rehearse(const struct learner *learner, const struct folds *folds, double deadline,
-              csvm_options *options);
+/* Revises whichever of the kernel, the rounds, C and the regions' size the options of least squares
+ * were not given. */
+bool rehearse(const struct learner *learner, const struct folds *folds,
+              const struct kernel_choice *found, double deadline, csvm_options *options);
 
 #endif

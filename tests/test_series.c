@@ -136,10 +136,10 @@ START_TEST(the_output_names_each_forecast)
                           "21:00+05:30,-3,=x\n20,a,2031-04-01,4,\n30,a,2031-03-31,5,\n40,a,,5,\n");
     ck_assert_str_eq(succeeds("svm-predict --keep temp,note new.csv m - | cut -d, -f2-").out,
                      "time,site,temp,note,ahead,valid_time,gaps\n"
-                     "\"2031-12-31 21:00+05:30\",z,-3,'=x,6h,2032-01-01T03:00:00+05:30,5\n"
-                     "2031-04-01,a,4,,6h,2031-04-01T06:00:00,4\n"
-                     "2031-03-31,a,5,,6h,2031-03-31T06:00:00,4\n"
-                     ",a,5,,6h,,4\n");
+                     "\"2031-12-31 21:00+05:30\",z,-3,'=x,6h,2032-01-01T03:00:00+05:30,9\n"
+                     "2031-04-01,a,4,,6h,2031-04-01T06:00:00,8\n"
+                     "2031-03-31,a,5,,6h,2031-03-31T06:00:00,8\n"
+                     ",a,5,,6h,,8\n");
     ck_assert_str_eq(succeeds("svm-predict --latest new.csv m -").out,
                      succeeds("svm-predict new.csv m - | head -3").out);
 }

@@ -41,6 +41,6 @@ csvm_data *read_table(struct program *program, struct table_request *request, co
     "--time-format FORMAT : as strptime takes it, unless the time is in ISO 8601\n"                \
     "--by NAME : the column that tells several series apart\n"                                     \
     "--ahead 1h,6h : learn the label this much later (ms, s, m, h, d; a bare number is steps)\n"   \
-    "--lags 1h,3h : the earlier values to use, or 0 for none (default: 1, 3 and 6 steps)\n"
+    "--lags 1h,3h : the earlier values to use, or 0 for none (default: 1, 3, 6 and 12 steps)\n"
 
 #endif

@@ -5,8 +5,8 @@
 enum { MOST_LAGS = 1000, TIME_FEATURES = 2, TWO_YEARS = 729 * DAY };
 
 /* In units of a step, or of a twelfth of the longest horizon if that is more. */
-static const double USUAL_LAGS[] = {1, 3, 6};
-static const double USUAL_CHANGE = 3, UNITS_PER_HORIZON = 12;
+static const double USUAL_LAGS[] = {1, 3, 6, 12};
+static const double UNITS_PER_HORIZON = 12;
 
 struct deriving {
     struct findings *findings;
@@ -29,11 +29,10 @@ static void name_duration(double seconds, bool is_plain, char name[NUMBER_SIZE])
 }
 
 /* Of the label and of angles, the earlier value counts; of other numbers, how they have changed. */
-static void add_lag(struct deriving *deriving, double lag, bool for_others)
+static void add_lag(struct deriving *deriving, double lag)
 {
     struct columns *columns = deriving->columns;
-    size_t first = columns->count;
-    for (size_t c = 0; c < (for_others ? deriving->inputs : 1); c++) {
+    for (size_t c = 0; c < deriving->inputs; c++) {
         struct column column = columns->features[c];
         if (c > 0 &&
             (column_is_text(&column) || (column.has_range && column.least == column.greatest)))
@@ -49,10 +48,7 @@ static void add_lag(struct deriving *deriving, double lag, bool for_others)
     }
     char name[NUMBER_SIZE];
     name_duration(lag, columns->label.timing.is_plain, name);
-    list_add(&deriving->findings->lists[DERIVED],
-             columns->count > first + 1 ? "%.60s and the other columns %s before"
-                                        : "%.60s %s before",
-             columns->label.name, name);
+    list_add(&deriving->findings->lists[DERIVED], "%s before", name);
 }
 
 static void add_lags(struct deriving *deriving, const struct setting *given)
@@ -63,10 +59,10 @@ static void add_lags(struct deriving *deriving, const struct setting *given)
     for (size_t h = 0; h < columns_horizons(columns); h++)
         unit = fmax(unit, step * floor(columns_horizon(columns, h) / UNITS_PER_HORIZON / step));
     for (size_t i = 0; !given && i < sizeof USUAL_LAGS / sizeof *USUAL_LAGS; i++)
-        add_lag(deriving, USUAL_LAGS[i] * unit, USUAL_LAGS[i] == USUAL_CHANGE);
+        add_lag(deriving, USUAL_LAGS[i] * unit);
     for (; given; given = next_setting(given))
         if (is_period(duration_of(given->value, step)))
-            add_lag(deriving, duration_of(given->value, step), true);
+            add_lag(deriving, duration_of(given->value, step));
 }
 
 static void add_cycles(struct deriving *deriving, const struct sheet *sheet)

@@ -15,6 +15,9 @@ static const double STAGE_TOLERANCE = 0.6;
 /* While runs hide a violation, the variables are solved only to this fraction of it. */
 static const double HIDDEN_FRACTION = 0.3;
 
+/* Of the objective. Fine rings have large coefficients, which magnify the kernel's rounding. */
+static const double LOGGED_ERROR = 1e-6;
+
 struct circular {
     const struct fit *fit;
     int size;     /* of the ring */
@@ -207,6 +210,8 @@ bool train_circular(struct fit *fit)
                            &circular.aggregation.multipliers, solver);
             ok = solve_exactly(&circular, solver, 1, &solution);
         }
+        if (ok && fit->learner->log && step + 1 == fit->path.count)
+            ok = solver_polish_objective(solver, LOGGED_ERROR, &solution);
         if (ok)
             keep_solution(&fit->steps[step], &circular, &solution);
     }

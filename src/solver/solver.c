@@ -211,6 +211,19 @@ static bool switch_to_double(struct solver *solver)
     return matrix_prepare(solver->matrix, DOUBLE);
 }
 
+/* Points in k-d order are left alone, since a pass that skipped nothing would cost more than the
+ * fit. */
+bool solver_polish_objective(struct solver *solver, double share, struct solution *solution)
+{
+    double error = noise_in_f(solver) * sqrt(fmax(solver->beta_squared, 0)) / 2;
+    if (solver->precision == DOUBLE || solver->order || error <= share * fabs(solution->objective))
+        return true;
+    if (!switch_to_double(solver) || !follow_multipliers(solver, &solver->all))
+        return false;
+    solution->objective = objective_of(solver);
+    return true;
+}
+
 /* In single precision for as long as that is good enough, and then in double. */
 static enum outcome solve_precisely(struct solver *solver)
 {

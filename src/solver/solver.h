@@ -46,6 +46,10 @@ void solver_close(struct solver *solver);
 /* f less the target, by dimension and point, as the last run left it. */
 const double *const *solver_f(const struct solver *solver);
 
+/* After the last run: works the objective out again in double, if single precision may have moved
+ * it by more than this share of it. */
+bool solver_polish_objective(struct solver *solver, double share, struct solution *solution);
+
 /* Multiplies beta and f by `factor`, for a caller who does the same to the multipliers. */
 void solver_scale(struct solver *solver, double factor);
 

@@ -32,6 +32,11 @@ static const struct {
     {"one_vs_all_probability", "classes.txt", "-b 1"},
     {"csvm_table", "table.csv", "--values -q"},
     {"c_svc_words", "table.csv", "--values -q"},
+    {"csvm_widths", "classes.txt", "--values"},
+    {"least_squares", "angles.txt", "--values --angle"},
+    {"least_squares_members", "angles.txt", "--arc 0.6"},
+    {"least_squares_forecast", "log.csv", "--arc 0.6 -q"},
+    {"circular_svr_forecast", "log.csv", "--values -q"},
 };
 
 /* The predictions are followed by the summary. Instruction sets may differ in the last digits. */

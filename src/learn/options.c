@@ -190,6 +190,25 @@ bool options_weigh_class(csvm_context *context, csvm_options *options, double la
     return true;
 }
 
+/* Options that are each sound, but not together. */
+static struct option_fault clash_of(const csvm_options *options, const struct kernel_traits *kernel)
+{
+    if (options->scale && kernel->is_precomputed)
+        return (struct option_fault){"scale", "a precomputed kernel cannot be scaled"};
+    if (options->width_rounds > 0 &&
+        (kernel->is_precomputed || !(type_has(options->type, CSVM_HAS_CLASSES) ||
+                                     type_has(options->type, CSVM_IS_REGRESSION))))
+        return (struct option_fault){
+            "widths",
+            "widths need labels and features, so no one-class type or precomputed kernel"};
+    if (options->part_count + options->region_rows > 0 &&
+        (kernel->is_precomputed || trainer_of(options->type) != ONE_LINEAR_SYSTEM))
+        return (struct option_fault){
+            options->part_count > 0 ? "blend" : "region",
+            "a blend or regions need type 10, least squares, and a kernel that is not precomputed"};
+    return (struct option_fault){0};
+}
+
 struct option_fault options_fault(const csvm_options *options)
 {
     csvm_type type = options->type;
@@ -215,18 +234,5 @@ struct option_fault options_fault(const csvm_options *options)
         return (struct option_fault){"p", "p < 0"};
     if (type_has(type, CSVM_USES_NU | CSVM_USES_COST) && isinf(options->cost))
         return (struct option_fault){"c", "nu-SVR needs a finite C"};
-    if (options->scale && kernel->is_precomputed)
-        return (struct option_fault){"scale", "a precomputed kernel cannot be scaled"};
-    if (options->width_rounds > 0 &&
-        (kernel->is_precomputed || !(type_has(options->type, CSVM_HAS_CLASSES) ||
-                                     type_has(options->type, CSVM_IS_REGRESSION))))
-        return (struct option_fault){
-            "widths",
-            "widths need labels and features, so no one-class type or precomputed kernel"};
-    if (options->part_count + options->region_rows > 0 &&
-        (kernel->is_precomputed || trainer_of(options->type) != ONE_LINEAR_SYSTEM))
-        return (struct option_fault){
-            options->part_count > 0 ? "blend" : "region",
-            "a blend or regions need type 10, least squares, and a kernel that is not precomputed"};
-    return (struct option_fault){0};
+    return clash_of(options, kernel);
 }

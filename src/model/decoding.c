@@ -117,7 +117,7 @@ static double label_of(const struct decoding *decoding, const csvm_data *data, s
                    : model->labels           ? model->labels[(size_t)found]
                                              : found;
     double doubt = probabilities ? doubt_of(model, data, row) : 0;
-    for (size_t c = 0; doubt > 0 && c < classes; c++)
+    for (size_t c = 0; probabilities && doubt > 0 && c < classes; c++)
         probabilities[c] += doubt * (model->class_shares[c] - probabilities[c]);
     if (to.arcs)
         find_arc(model, data, row, label, probabilities, to.coverage, to.arcs + 2 * at);

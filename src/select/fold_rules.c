@@ -130,7 +130,8 @@ static bool cut_sorted(const struct learner *learner, struct row_list list, size
     struct pool scratch = {0};
     struct folds classes;
     uint32_t *fold_of = pool_take(context, &scratch, list.count, sizeof *fold_of);
-    if (fold_of && folds_by_class(context, learner->training, list, &scratch, &classes)) {
+    if (fold_of && count > 0 &&
+        folds_by_class(context, learner->training, list, &scratch, &classes)) {
         bool has_classes = type_has(learner->options->type, CSVM_HAS_CLASSES);
         for (size_t c = 0, at = 0, dealt = 0; c < classes.count; c++)
             for (size_t i = 0, size = fold_rows(&classes, c).count; i < size; i++)

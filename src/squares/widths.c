@@ -141,7 +141,8 @@ bool widths_learn(csvm_context *context, struct view rows, struct width_targets 
     for (size_t j = 0; context_ok(context) && j < features; j++) {
         widths[j] = 0;
         for (size_t i = 0; i < samples; i++)
-            widths[j] += learning.samples[i].widths[j] / (double)samples;
+            widths[j] +=
+                learning.samples[i].widths ? learning.samples[i].widths[j] / (double)samples : 0;
     }
     pool_free(&pool);
     return context_ok(context);

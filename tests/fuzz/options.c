@@ -52,8 +52,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     csvm_options_free(program.options);
     csvm_context_free(program.context);
     free(request.training.weights);
-    for (size_t list = 0; list < LISTS; list++)
-        free(request.training.table.lists[list]);
+    csvm_encoding_free(request.training.table.encoding);
     free(text);
     return 0;
 }

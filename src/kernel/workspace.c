@@ -8,6 +8,8 @@
 
 /* With more features than this, a sparse tile has lines only for those of its own points. */
 enum { MOST_FIXED_LINES = 512 };
+/* The processor fetches ahead along only so many arrays of weights by itself. */
+enum { MOST_STREAMS = 32 };
 
 static const double EXPONENT_ERROR = 1e-12; /* a generous bound, as a share of the squared norms */
 static const double UNDERFLOW_EXPONENT = 750;
@@ -223,6 +225,12 @@ void workspace_combine(const struct workspace *workspace, void *const *rows,
         size_t outputs = smaller(2, terms->outputs - k);
         const double *weights[2] = {terms->weights[k] + terms->first + start,
                                     terms->weights[k + outputs - 1] + terms->first + start};
+        for (size_t s = count;
+             terms->outputs > MOST_STREAMS && s < smaller(2 * count, terms->count - start);
+             s += WIDEST_VECTOR / sizeof(double)) {
+            __builtin_prefetch(weights[0] + s);
+            __builtin_prefetch(weights[1] + s);
+        }
         workspace->loops->combine(rows, count, outputs, weights, sums + k);
     }
 }

@@ -154,13 +154,13 @@ INLINE vector first_sum(enum measure measure, const struct tile *tile, size_t la
 }
 
 INLINE void dense_patch(enum measure measure, const struct tile *tile, size_t features,
-                        const real *const *sources, real *const *rows, size_t lane)
+                        size_t vectors, const real *const *sources, real *const *rows, size_t lane)
 {
     vector sums[PATCH_ROWS][PATCH_VECTORS];
     UNROLLED
     for (size_t s = 0; s < PATCH_ROWS; s++) {
         UNROLLED
-        for (size_t v = 0; v < PATCH_VECTORS; v++)
+        for (size_t v = 0; v < vectors; v++)
             sums[s][v] = first_sum(measure, tile, lane + v * LANES);
     }
     const real *lines = tile->lines;
@@ -169,7 +169,7 @@ INLINE void dense_patch(enum measure measure, const struct tile *tile, size_t fe
         UNROLLED
         for (size_t s = 0; s < PATCH_ROWS; s++) {
             UNROLLED
-            for (size_t v = 0; v < PATCH_VECTORS; v++)
+            for (size_t v = 0; v < vectors; v++)
                 sums[s][v] =
                     add_measure(measure, sums[s][v], sources[s][feature], load(line + v * LANES));
         }
@@ -177,9 +177,20 @@ INLINE void dense_patch(enum measure measure, const struct tile *tile, size_t fe
     UNROLLED
     for (size_t s = 0; s < PATCH_ROWS; s++) {
         UNROLLED
-        for (size_t v = 0; v < PATCH_VECTORS; v++)
+        for (size_t v = 0; v < vectors; v++)
             store(rows[s] + lane + v * LANES, sums[s][v]);
     }
+}
+
+/* A live decoder's single row fills one vector. The rest of each line repeats the last point, as
+ * the padded tile would have it. */
+INLINE void dense_sliver(enum measure measure, const struct tile *tile, size_t features,
+                         const real *const *sources, real *const *rows)
+{
+    dense_patch(measure, tile, features, 1, sources, rows, 0);
+    for (size_t s = 0; s < PATCH_ROWS; s++)
+        for (size_t lane = LANES; lane < TILE_POINTS; lane += LANES)
+            store(rows[s] + lane, splat(rows[s][LANES - 1]));
 }
 
 INLINE void dense_measures(enum measure measure, const struct tile *tile, struct point_list sources,
@@ -193,8 +204,12 @@ INLINE void dense_measures(enum measure measure, const struct tile *tile, struct
             patch_sources[s] = dense_point(sources, first + s);
             patch_rows[s] = rows[smaller(first + s, sources.count - 1)];
         }
-        for (size_t lane = 0; lane < TILE_POINTS; lane += (size_t)PATCH_VECTORS * LANES)
-            dense_patch(measure, tile, sources.table->features, patch_sources, patch_rows, lane);
+        if (tile->points.count <= LANES)
+            dense_sliver(measure, tile, sources.table->features, patch_sources, patch_rows);
+        else
+            for (size_t lane = 0; lane < TILE_POINTS; lane += (size_t)PATCH_VECTORS * LANES)
+                dense_patch(measure, tile, sources.table->features, PATCH_VECTORS, patch_sources,
+                            patch_rows, lane);
     }
 }
 

@@ -204,7 +204,7 @@ INLINE void dense_measures(enum measure measure, const struct tile *tile, struct
             patch_sources[s] = dense_point(sources, first + s);
             patch_rows[s] = rows[smaller(first + s, sources.count - 1)];
         }
-        if (tile->points.count <= LANES)
+        if (tile->points.count > 0 && tile->points.count <= LANES)
             dense_sliver(measure, tile, sources.table->features, patch_sources, patch_rows);
         else
             for (size_t lane = 0; lane < TILE_POINTS; lane += (size_t)PATCH_VECTORS * LANES)

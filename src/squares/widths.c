@@ -7,6 +7,7 @@
 #include "squares/slopes.h"
 
 enum { SAMPLE_ROWS = 1500, SAMPLE_VALUES = 20000000, SLOPE_ROWS = 1024, MOST_SAMPLES = 3 };
+enum { MOST_FITS = 12 }; /* many rounds get fewer samples */
 
 /* The fit that gives the slopes. The widths hardly depend on these two. */
 static const double PILOT_COST = 8;
@@ -127,7 +128,8 @@ bool widths_learn(csvm_context *context, struct view rows, struct width_targets 
     struct pool pool = {0};
     struct random random = random_seeded(1);
     size_t size = smaller(rows.count, widths_sample_size(features));
-    size_t samples = smaller(rows.count / size, MOST_SAMPLES);
+    size_t samples =
+        smaller(smaller(rows.count / size, MOST_SAMPLES), larger(MOST_FITS / larger(rounds, 1), 1));
     uint32_t *order = pool_copy(context, &pool, rows.which + rows.first, rows.count, sizeof *order);
     if (order)
         random_shuffle(&random, order, rows.count);

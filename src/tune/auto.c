@@ -107,7 +107,7 @@ static bool validate(const struct automatic *automatic, const struct job *job, c
     struct learner learner = job->learner;
     struct random random = random_seeded(options.seed);
     struct held_out set = {model};
-    options.region_rows = smaller(options.region_rows, HELD_OUT_REGION);
+    options.region_rows = smaller(2 * options.region_rows / 3, HELD_OUT_REGION);
     learner.options = &options;
     learner.log = NULL;
     learner.share *= HELD_OUT_SHARE * (automatic->is_nested ? 1 - NESTED_SHARE : 1);

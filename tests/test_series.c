@@ -66,6 +66,15 @@ START_TEST(a_forecast_is_the_model_of_lags_made_by_hand)
 }
 END_TEST
 
+START_TEST(a_slip_of_spelling_names_the_same_series)
+{
+    write_log(1);
+    succeeds("sed '20s/,a,/,A,/; 20s/,b,/,B,/' log.csv >slip.csv && ! cmp -s log.csv slip.csv");
+    succeeds(TRAIN "--ahead 3h log.csv a && " TRAIN "--ahead 3h slip.csv b");
+    require_same_file("b", "a");
+}
+END_TEST
+
 static double arc_between(double angle, double other)
 {
     return fabs(remainder(angle - other, 360));
@@ -343,6 +352,7 @@ SUITE(series)
     tcase_add_test(tests, the_baselines_are_those_of_the_scored_rows);
     tcase_add_loop_test(tests, every_order_and_spelling_of_time_gives_the_same_forecasts, 0,
                         COUNT(SPELLINGS));
+    tcase_add_test(tests, a_slip_of_spelling_names_the_same_series);
     tcase_add_test(tests, the_output_names_each_forecast);
     tcase_add_test(tests, a_series_need_not_be_a_feature);
     tcase_add_loop_test(tests, later_rows_change_no_earlier_forecast, 0, 8);

@@ -18,8 +18,24 @@ static size_t record_size(const struct history *history)
     return INPUTS + inputs;
 }
 
+static void learn_spellings(csvm_context *context, struct history *history, const char *by)
+{
+    const struct columns *columns = history->columns;
+    for (size_t c = 0; !history->words && c < columns->count; c++) {
+        const struct column *column = &columns->features[c];
+        history->words =
+            column_is_text(column) && strcmp(column->name, by) == 0 ? &column->words : NULL;
+        for (uint32_t i = 0; history->words && i < column->words.count; i++)
+            lexicon_add(context, &history->spellings, column->words.items[i], i);
+    }
+}
+
+/* A slip of spelling names the same series, as it gives the same feature. */
 static uint32_t find_series(csvm_context *context, struct history *history, const char *name)
 {
+    uint32_t word = history->words ? lexicon_find(context, &history->spellings, name) : NO_WORD;
+    name = history->words && word < AMBIGUOUS ? history->words->items[word] : name;
+
     uint32_t number = dictionary_add(context, &history->names, name, (uint32_t)history->count);
     if (number != history->count)
         return number;
@@ -39,6 +55,8 @@ bool history_place(csvm_context *context, struct history *history, struct pool *
     const struct frame_column *by = timing->by ? frame_require(context, frame, timing->by) : NULL;
     sheet->moments = context_ok(context) ? read_times(context, pool, frame, timing) : NULL;
     sheet->series = pool_take(context, pool, frame->rows, sizeof *sheet->series);
+    if (by)
+        learn_spellings(context, history, timing->by);
     for (size_t row = 0; context_ok(context) && row < frame->rows; row++) {
         char room[NUMBER_SIZE];
         sheet->series[row] = find_series(context, history, by ? frame_text(by, row, room) : "");
@@ -362,5 +380,6 @@ void history_close(struct history *history)
     }
     free(history->series);
     dictionary_free(&history->names);
+    lexicon_free(&history->spellings);
     pool_free(&history->storage);
 }

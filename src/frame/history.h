@@ -21,6 +21,8 @@ struct history {
     size_t count;
     bool is_unordered; /* some row has come after a later one of its series */
     struct dictionary names;
+    struct lexicon spellings; /* of the series' column, if that is a feature of words */
+    const struct words *words;
     struct pool storage;
 };
 

@@ -59,7 +59,7 @@ struct point_list {
 struct tile {
     void *lines;
     void *norms;
-    void *offsets; /* where each distance starts */
+    void *offsets;            /* where each distance starts */
     struct point_list points; /* as pack() got them; none if the lines are stored ones */
     /* For sparse points of many features: each feature's line, or 0, a line of zeros, if no point
      * in the tile has it. NULL if every feature has the line of its own number. */

@@ -195,9 +195,7 @@ static struct option_fault clash_of(const csvm_options *options, const struct ke
 {
     if (options->scale && kernel->is_precomputed)
         return (struct option_fault){"scale", "a precomputed kernel cannot be scaled"};
-    if (options->width_rounds > 0 &&
-        (kernel->is_precomputed || !(type_has(options->type, CSVM_HAS_CLASSES) ||
-                                     type_has(options->type, CSVM_IS_REGRESSION))))
+    if (options->width_rounds > 0 && (kernel->is_precomputed || !type_uses_labels(options->type)))
         return (struct option_fault){
             "widths",
             "widths need labels and features, so no one-class type or precomputed kernel"};

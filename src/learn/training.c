@@ -163,8 +163,7 @@ static bool check_request(csvm_context *context, const csvm_data *data, const cs
     bool is_precomputed = kernel && kernel->is_precomputed;
     if (is_precomputed && is_table(data->columns))
         return fail(context, CSVM_BAD_OPTION, "a precomputed kernel cannot come from a table");
-    if (columns_horizons(data->columns) > 0 && !type_has(options->type, CSVM_HAS_CLASSES) &&
-        !type_has(options->type, CSVM_IS_REGRESSION))
+    if (columns_horizons(data->columns) > 0 && !type_uses_labels(options->type))
         return fail(context, CSVM_BAD_OPTION,
                     "{s %d} uses no labels, so it has nothing to learn {ahead}",
                     (int)options->type);

@@ -36,4 +36,9 @@ size_t output_count(csvm_type type, size_t classes);
 /* Coefficients per support vector. */
 size_t coefficient_count(csvm_type type, size_t classes);
 
+static inline bool type_uses_labels(csvm_type type)
+{
+    return type_has(type, CSVM_HAS_CLASSES) || type_has(type, CSVM_IS_REGRESSION);
+}
+
 #endif

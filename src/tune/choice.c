@@ -10,7 +10,7 @@
 #include "tune/rehearsal.h"
 #include "tune/solver_search.h"
 
-/* Regions of this size are as accurate as one system, and for more rows they cost less. */
+/* Regions of this size are usually as accurate as one system; the rehearsal may double them. */
 enum { MOST_EXACT_ROWS = 5500, LARGEST_REGION = 4500 };
 enum { FEWEST_REHEARSED_ROWS = 16000 };
 

@@ -99,7 +99,7 @@ bool settle_automatic_options(csvm_context *context, const csvm_data *data, csvm
 {
     if (!option_is_given(options, CSVM_TYPE) && (ring_is_given(options) || options->part_count > 0))
         options->type = CSVM_LEAST_SQUARES;
-    if (!type_has(options->type, CSVM_HAS_CLASSES) && !type_has(options->type, CSVM_IS_REGRESSION))
+    if (!type_uses_labels(options->type))
         return fail(context, CSVM_BAD_OPTION,
                     "{auto} needs labels to score by, which {s %d} does not use",
                     (int)options->type);
